@@ -1,0 +1,139 @@
+"""Small NumPy idioms that the rest of the package is written in."""
+
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+
+KEY_BITS = 63  # sort keys are non-negative int64
+
+
+def narrowest(largest: int) -> np.dtype[Any]:
+    """The smallest integer type for 0..largest. Never uint64, which mixes with int64 to float."""
+    return np.min_scalar_type(largest) if largest < 2**32 else np.dtype(np.int64)
+
+
+def narrow(values: Array) -> Array:
+    return values.astype(narrowest(int(values.max(initial=0))), copy=False)
+
+
+def slabs(length: int, size: int) -> Iterator[slice]:
+    """Cut 0..length into consecutive slices of at most `size`."""
+    return (slice(start, min(start + size, length)) for start in range(0, length, size))
+
+
+def bounds_of(sizes: Array) -> Array:
+    """Where groups of these sizes start when laid end to end, then where the last one stops."""
+    bounds = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, dtype=np.int64, out=bounds[1:])
+    return bounds
+
+
+def owners_of(sizes: Array) -> Array:
+    """The group of each item, for groups of these sizes laid end to end: 2 0 1 → 0 0 2."""
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def ranges(starts: Array, sizes: Array) -> Array:
+    """`range(start, start + size)` for each pair, end to end."""
+    bounds = bounds_of(sizes)
+    indices: Array = np.repeat(starts - bounds[:-1], sizes)
+    indices += np.arange(len(indices))
+    return indices
+
+
+def run_heads(values: Array) -> Array:
+    """True at the first of each run of equal values."""
+    heads = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=heads[1:])
+    return heads
+
+
+def run_lengths(starts: Array, stop: int) -> Array:
+    """The length of each run, from where each starts and where the last one stops."""
+    lengths = np.empty(len(starts), np.int64)
+    np.subtract(starts[1:], starts[:-1], out=lengths[:-1])
+    lengths[-1:] = stop - starts[-1:]
+    return lengths
+
+
+def tally(values: Array) -> tuple[Array, Array]:
+    """The distinct values, sorted, and how often each occurs."""
+    ordered = np.sort(values)
+    starts = np.flatnonzero(run_heads(ordered))
+    return ordered[starts], run_lengths(starts, len(ordered))
+
+
+def sort_with_order(keys: Array) -> tuple[Array, Array]:
+    """Stably sort non-negative int64 keys; also give the index that each came from.
+
+    `np.sort` is three times as fast as `np.argsort`, so the index rides in the key's low bits
+    wherever there is room for it.
+    """
+    index_bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + index_bits > KEY_BITS:
+        order = np.argsort(keys, kind="stable")
+        return keys[order], order
+    packed = keys << index_bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    order = packed & ((1 << index_bits) - 1)
+    packed >>= index_bits
+    return packed, order
+
+
+def factorize(keys: Array) -> tuple[Array, Array]:
+    """The distinct non-negative keys, sorted, and the index of each key among them."""
+    ordered, order = sort_with_order(keys.astype(np.int64, copy=False))
+    heads = run_heads(ordered)
+    indices = np.empty(len(keys), np.int64)
+    indices[order] = np.cumsum(heads) - 1
+    return ordered[heads], indices
+
+
+def locate(table: Array, keys: Array) -> Array:
+    """The index of each int64 key in a sorted table of non-negative keys, or -1."""
+    if min(len(keys), len(table)) < 512:
+        return search(table, keys)
+    # Searches in sorted order stay in cache, and a key that repeats is searched for once.
+    shifted, indices = factorize(np.maximum(keys, -1) + 1)
+    return search(table, shifted - 1).take(indices)
+
+
+def search(table: Array, keys: Array) -> Array:
+    """`locate`, taking the keys as they come."""
+    if len(table) == 0:
+        return np.full(len(keys), -1)
+    places: Array = table.searchsorted(keys)
+    places[table.take(places, mode="clip") != keys] = -1
+    return places
+
+
+def pick(values: Array, indices: Array, default: float = 0) -> Array:
+    """`values[indices]`, with a default wherever the index is negative."""
+    if len(values) == 0:
+        return np.full((len(indices), *values.shape[1:]), default, values.dtype)
+    picked = values.take(indices, axis=0, mode="clip")
+    picked[indices < 0] = default
+    return picked
+
+
+def ratio(numerators: Array, denominators: Array | float, undefined: float = np.nan) -> Array:
+    """Divide, giving `undefined` where the denominator is 0."""
+    quotients = np.full(np.broadcast(numerators, denominators).shape, undefined, float)
+    np.divide(numerators, denominators, out=quotients, where=np.not_equal(denominators, 0))
+    return quotients
+
+
+def best_first(scores: Array, limit: int | None) -> Array:
+    """The indices of the `limit` highest scores, or of all. Ties stay in index order."""
+    if limit and limit < len(scores):
+        cutoff = np.sort(scores)[-limit]
+        above = np.flatnonzero(scores > cutoff)
+        level = np.flatnonzero(scores == cutoff)[: limit - len(above)]
+        return np.concatenate([above[best_first(scores[above], None)], level])
+    if scores.dtype.kind == "f":
+        return np.argsort(-scores, kind="stable")
+    return sort_with_order(int(scores.max(initial=0)) - scores.astype(np.int64))[1]

@@ -1,0 +1,54 @@
+"""Running a stage's tasks on threads or on a cluster, in order and in bounded memory."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import NamedTuple, TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+class Workers(NamedTuple):
+    executor: Executor
+    size: int
+
+    def pairs(
+        self, stage: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Iterator[tuple[Task, Result]]:
+        """Each task with its result. A task is taken only when a worker is about to need it."""
+        running: deque[tuple[Task, Future[Result]]] = deque()
+        for task in tasks:
+            running.append((task, self.executor.submit(stage, task)))
+            if len(running) > self.size + 1:
+                task, future = running.popleft()
+                yield task, future.result()
+        while running:
+            task, future = running.popleft()
+            yield task, future.result()
+
+    def map(self, stage: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        return (result for _, result in self.pairs(stage, tasks))
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def threads(jobs: int | None = None) -> Iterator[Workers]:
+    size = jobs or usable_cores()
+    executor = ThreadPoolExecutor(size)
+    try:
+        yield Workers(executor, size)
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for tasks
+
+
+def map_on_threads(stage: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    with threads() as workers:
+        yield from workers.map(stage, tasks)

@@ -1,0 +1,1 @@
+"""From files to tokens, and from tokens back to prose."""

@@ -1,0 +1,50 @@
+"""UTF-8 bytes in; where each chunk starts out.
+
+A chunk is a run of non-whitespace with the whitespace after it, so the chunks of a text lie end to
+end and Arrow can intern them where they are. Each Chinese or Japanese character starts a chunk too,
+which keeps the distinct chunks few where no spaces are written.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from ngramprob.arrays import Array
+from ngramprob.settings import Settings
+from ngramprob.text.scripts import UNICODE_SPACES, UNSPACED_RANGES
+
+_SPACE, _UNSPACED = 1, 2
+
+
+def chunk_starts(data: Array, settings: Settings) -> Array:
+    is_space = data - np.uint8(9) < 5  # tab to carriage return
+    is_space |= data == ord(" ")
+    unspaced = np.empty(0, np.int64)
+    if not settings.pretokenized and data.max(initial=0) >= 0x80:
+        places, sizes, kinds = _wide_characters(data)
+        for byte in range(3):
+            is_space[places[(kinds == _SPACE) & (sizes > byte)] + byte] = True
+        unspaced = places[kinds == _UNSPACED]
+    starts = ~is_space
+    starts[1:] &= is_space[:-1]
+    starts[unspaced] = True
+    return np.flatnonzero(starts)
+
+
+def _wide_characters(data: Array) -> tuple[Array, Array, Array]:
+    """The place, size in bytes and kind of each character that might be a space or unspaced."""
+    places = np.flatnonzero((data == 0xC2) | (data - np.uint8(0xE1) < 15))
+    first, second, third = (data.take(places + i, mode="clip").astype(np.int32) for i in range(3))
+    is_short = first == 0xC2
+    codes = np.where(is_short, second, (first & 0xF) << 12 | (second & 0x3F) << 6 | third & 0x3F)
+    return places, 3 - is_short, _kinds()[codes]
+
+
+@cache
+def _kinds() -> Array:
+    """The kind of each code point of up to three bytes."""
+    kinds = np.zeros(0x10000, np.uint8)
+    kinds[[ord(space) for space in UNICODE_SPACES]] = _SPACE
+    for first, last in UNSPACED_RANGES:
+        kinds[first : last + 1] = _UNSPACED
+    return kinds

@@ -1,0 +1,74 @@
+"""Text in; the same without Project Gutenberg's headers and licences out.
+
+Only what lies around a clear marker is dropped, and only as far as it is recognisably boilerplate,
+so other text in the same file survives. Line ends stay, so line numbers still point into the file.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+_REACH = 1 << 16  # no header or licence is longer
+_SHORT = 4000  # so little text outside the markers is no work of its own
+
+_MARKER = re.compile(
+    r"""\*(?: \*\*\s{0,3} (?:(?P<start>START)|END) \s+OF\s+ (?:TH(?:E|IS)\s+)?
+              (?:COPYRIGHTED\s+)? PROJECT\s+GUTENBERG
+              (?: [^*\n]{0,200} (?:\n[^*\n]{0,200})? \*{3,} | [^\n]{0,200} )
+            | (?P<small_print> END[* ]THE\ SMALL\ PRINT [^\n]{0,200} ) )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_TITLE = r"(?:the\s+|this\s+)?Project\s+Gutenberg(?:['’]s|\s+e-?(?:book|text))"
+_HEADER = re.compile(rf"(?:^[*\s]{{0,9}}|\ufeff){_TITLE}", re.IGNORECASE | re.MULTILINE)
+_SIGN_OFF = re.compile(
+    rf"^[^\S\n]*End\s+of\s+{_TITLE}[^\n]*(?:\n[^\n]+){{0,2}}\s*\Z", re.IGNORECASE | re.MULTILINE
+)
+_LICENCE_END = re.compile(r"to\s+hear\s+about\s+new\s+eBooks\.")
+_MENTION = re.compile(r"Gutenberg(?:[^\n]|\n(?=[^\S\n]*\S)){0,1000}", re.IGNORECASE)
+
+
+def strip_boilerplate(pieces: Iterable[str], dropped: Callable[[int], None]) -> Iterator[str]:
+    """Pass text on, and tell `dropped` how many lines each cut held."""
+    text = ""
+    for piece in pieces:
+        text += piece
+        if len(text) > 3 * _REACH:
+            text = _strip(text, len(text) - _REACH, dropped)
+            yield text[: -2 * _REACH]
+            text = text[-2 * _REACH :]
+    yield _strip(text, len(text), dropped)
+
+
+def _strip(text: str, stop: int, dropped: Callable[[int], None]) -> str:
+    """Cut around each marker that starts before `stop`."""
+    if "*" not in text:
+        return text
+    kept, position = [], 0
+    while (marker := _MARKER.search(text, position)) and marker.start() < stop:
+        floor = max(position, marker.start() - _REACH)
+        if marker["start"] or marker["small_print"]:
+            start, end = _header_start(text, floor, marker.start()), marker.end()
+        else:
+            sign_off = _SIGN_OFF.search(text, max(floor, marker.start() - 1000), marker.start())
+            start, end = (sign_off or marker).start(), _licence_end(text, marker.end())
+        lines = text.count("\n", start, end)
+        dropped(lines + 1)
+        kept += [text[position:start], "\n" * lines]
+        position = end
+    return "".join([*kept, text[position:]])
+
+
+def _header_start(text: str, floor: int, marker: int) -> int:
+    if header := _HEADER.search(text, floor, marker):
+        return header.start()
+    return floor if len(text[floor:marker].strip()) < _SHORT else marker
+
+
+def _licence_end(text: str, start: int) -> int:
+    following = _MARKER.search(text, start, start + _REACH)
+    ceiling = following.start() if following else min(len(text), start + _REACH)
+    if last_words := _LICENCE_END.search(text, start, ceiling):
+        return last_words.end()
+    end = start
+    while mention := _MENTION.search(text, end, min(ceiling, end + _SHORT)):
+        end = mention.end()
+    return ceiling if ceiling - end < _SHORT else end

@@ -1,0 +1,261 @@
+"""The one reader behind every command: files or strings in; passages of documents out."""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, chain, islice
+from typing import TypeVar
+
+from ngramprob.arrays import slabs
+from ngramprob.errors import InputError, require
+from ngramprob.files import Path
+from ngramprob.settings import Reading, Settings
+from ngramprob.text import records
+from ngramprob.text.blocks import Passage
+from ngramprob.text.decoding import PIECE_SIZE, Decoder, display_name, each_line, read_bytes
+from ngramprob.text.gutenberg import strip_boilerplate
+from ngramprob.text.limits import LONGEST_RUN, refuse_long_runs
+from ngramprob.text.records import Record, Table
+from ngramprob.text.sources import (
+    COMPRESSION_SUFFIXES,
+    NotTextError,
+    Source,
+    find_sources,
+    refuse_non_text,
+    suffix_of,
+)
+
+Piece = TypeVar("Piece", str, bytes)
+
+IN_MEMORY = "<text>"  # the source of texts that came from no file
+_HEAD_SIZE = 1 << 16
+_FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "csv"}
+_END_PUNCTUATION = re.compile(r"""[.!?…][\"'”’»)\]_]*+(?!\S)|[。！？।؟۔։።]""")
+
+
+@dataclass
+class Report:
+    """What reading has left out, and how far it has come."""
+
+    skipped_files: int = 0
+    bad_records: int = 0
+    boilerplate_lines: int = 0
+    bytes_read: int = 0
+    modes: Counter[str] = field(default_factory=Counter)
+    """How many sources were read in each sentence mode."""
+
+
+class Reader:
+    """Iterating reads the files, then the texts in memory, once."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        reading: Reading,
+        paths: Path | Iterable[Path] = (),
+        texts: str | Iterable[str] | None = None,
+        labels: Iterable[str] | None = None,
+    ) -> None:
+        self.settings, self.reading = settings, reading
+        self.sources, skipped = find_sources(paths)
+        self.report = Report(skipped_files=skipped)
+        self._texts = [texts] if isinstance(texts, str) and labels is not None else texts
+        self._labels = labels
+
+    @property
+    def size(self) -> int | None:
+        """How many bytes will be read, if that can be known."""
+        if self._texts is not None or any(
+            source.size is None or source.path.endswith((*COMPRESSION_SUFFIXES, ".parquet"))
+            for source in self.sources
+        ):
+            return None
+        return sum(source.size or 0 for source in self.sources)
+
+    def no_tokens(self) -> InputError:
+        names = [display_name(source.name) for source in self.sources]
+        place = ", ".join(names[:3]) + (" and others" if len(names) > 3 else "") or "the input"
+        left_out = [
+            f" {count:,} {what} skipped."
+            for count, what in (
+                (self.report.skipped_files, "hidden or non-text file(s)"),
+                (self.report.bad_records, "bad record(s)"),
+            )
+            if count
+        ]
+        return InputError(f"Found no tokens in {place}.{''.join(left_out)} Give me some text.")
+
+    def __iter__(self) -> Iterator[Passage]:
+        for source in self.sources:
+            try:
+                yield from self._read(source)
+            except NotTextError:
+                if not source.in_folder:
+                    raise
+                self.report.skipped_files += 1
+        if isinstance(self._texts, str):
+            text = io.StringIO(self._texts, newline=None)
+            yield from self._text_passages(IN_MEMORY, iter(lambda: text.read(PIECE_SIZE), ""))
+        elif self._texts is not None:
+            table = self._table(IN_MEMORY)
+            found = _labelled(self._texts, self._labels)
+            yield from self._record_passages(IN_MEMORY, found, table, self._labels is not None)
+
+    def _read(self, source: Source) -> Iterator[Passage]:
+        name, wanted = source.name, self.reading.input_format
+        table, has_labels = self._table(name), self.reading.label_field is not None
+        start, data = _peek(self._counted(read_bytes(source.path)), b"")
+        if wanted == "parquet" or start.startswith(b"PAR1\x15"):
+            found = records.parquet_records(_seekable(source, data), table)
+            return self._record_passages(name, found, table, has_labels)
+        refuse_non_text(table.name, start, self.reading.encoding)
+        head, pieces = _peek(Decoder(name, self.reading.encoding).decode(data), "")
+        kind = format_of(name, head, self.reading)
+        if kind == "text":
+            return self._text_passages(name, pieces)
+        parse = records.json_records if kind == "jsonl" else records.csv_records
+        return self._record_passages(name, parse(each_line(pieces), table), table, has_labels)
+
+    def _table(self, name: str) -> Table:
+        def skipped() -> None:
+            self.report.bad_records += 1
+
+        return Table(display_name(name), self.reading, skipped)
+
+    def _counted(self, pieces: Iterable[bytes]) -> Iterator[bytes]:
+        for piece in pieces:
+            self.report.bytes_read += len(piece)
+            yield piece
+
+    def _checked(self, pieces: Iterable[str], name: str, line: int = 1) -> Iterator[str]:
+        """One document's text, within the limits and without boilerplate."""
+
+        def dropped(lines: int) -> None:
+            self.report.boilerplate_lines += lines
+
+        pieces = refuse_long_runs(pieces, self.settings, display_name(name), line)
+        return pieces if self.settings.keep_boilerplate else strip_boilerplate(pieces, dropped)
+
+    def _mode(self, head: str) -> str:
+        mode = self.settings.sentences
+        if mode == "auto":
+            mode = "prose" if _is_punctuated(head) else "lines"
+        if head and not head.isspace():
+            self.report.modes[mode] += 1
+        return mode
+
+    def _text_passages(self, name: str, pieces: Iterable[str]) -> Iterator[Passage]:
+        """A file that is one document."""
+        head, pieces = _peek(self._checked(pieces, name), "")
+        mode, starts, text = self._mode(head), [0], b""
+        for piece in filter(None, pieces):
+            text = piece.encode(errors="replace")
+            yield Passage(name, mode, text, starts, [0] * len(starts))
+            starts = []
+        if not text.endswith(b"\n"):
+            yield Passage(name, mode, b"\n", starts, [0] * len(starts))
+
+    def _record_passages(
+        self, name: str, found: Iterable[Record], table: Table, has_labels: bool
+    ) -> Iterator[Passage]:
+        """A document for each record that has any text or a label."""
+        mode = None
+        for batch in _batches(found):
+            texts = [self._record_text(text, name, line) for line, text, _ in batch]
+            mode = mode or self._mode("".join(texts)[:_HEAD_SIZE])
+            encoded = [_encode(text, row[0], table) for text, row in zip(texts, batch, strict=True)]
+            starts = list(accumulate(map(len, encoded), initial=0))[:-1]
+            labels = [label for _, _, label in batch] if has_labels else None
+            yield Passage(name, mode, b"".join(encoded), starts, [row[0] for row in batch], labels)
+
+    def _record_text(self, text: str, name: str, line: int) -> str:
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if len(text) > LONGEST_RUN or "***" in text:
+            text = "".join(self._checked([text], name, line))
+        return text if text.endswith("\n") else text + "\n"
+
+
+def line_passages(lines: Sequence[str], settings: Settings, mode: str) -> Iterator[Passage]:
+    """Lines that are already read, each as a document, blank or not."""
+    for part in slabs(len(lines), 4096):
+        for number, line in enumerate(lines[part], part.start + 1):
+            if len(line) > LONGEST_RUN:
+                list(refuse_long_runs([line], settings, "The input", number))
+        encoded = [f"{line}\n".encode(errors="replace") for line in lines[part]]
+        starts = list(accumulate(map(len, encoded), initial=0))[:-1]
+        yield Passage(IN_MEMORY, mode, b"".join(encoded), starts, range(part.start, part.stop))
+
+
+def format_of(name: str, head: str, reading: Reading) -> str:
+    """`text`, `jsonl` or `csv`: as told, or by the file's name, or by how it begins."""
+    if reading.input_format != "auto":
+        return reading.input_format
+    suffix = suffix_of(name)
+    if suffix in _FORMATS:
+        return _FORMATS[suffix]
+    if records.looks_like_json(head):
+        return "jsonl"
+    return "csv" if records.looks_like_table(head, reading, suffix == ".txt") else "text"
+
+
+def _peek(pieces: Iterable[Piece], empty: Piece) -> tuple[Piece, Iterator[Piece]]:
+    """The first 64 KB of a stream, and the whole stream again."""
+    pieces, taken, size = iter(pieces), [], 0
+    for piece in pieces:
+        taken.append(piece)
+        if (size := size + len(piece)) >= _HEAD_SIZE:
+            break
+    first = empty.join(taken)
+    return first[:_HEAD_SIZE], chain([first], pieces)
+
+
+def _seekable(source: Source, data: Iterable[bytes]) -> object:
+    """Parquet is read from its end, so a pipe or a compressed file is taken into memory."""
+    import pyarrow as pa
+
+    if source.size and not source.path.endswith(COMPRESSION_SUFFIXES):
+        return source.path
+    return pa.BufferReader(b"".join(data))
+
+
+def _is_punctuated(head: str) -> bool:
+    """Whether there is more than one sentence end to every ten lines that hold anything."""
+    ends = _END_PUNCTUATION.finditer(head)
+    enough = sum(1 for _ in islice(ends, head.count("\n") // 10 + 1))
+    if enough * 10 > head.count("\n"):
+        return True
+    return enough * 10 > sum(1 for line in head.split("\n") if line.strip())
+
+
+def _labelled(texts: Iterable[str], labels: Iterable[str] | None) -> Iterator[Record]:
+    remaining = iter(() if labels is None else labels)
+    for number, text in enumerate(texts, 1):
+        require(isinstance(text, str), f"Text {number} is a {type(text).__name__}, not a string.")
+        label = "" if labels is None else next(remaining, None)
+        require(label is not None, "There are more texts than labels.")
+        yield number, text, " ".join(str(label).split())
+    require(next(remaining, None) is None, "There are more labels than texts.")
+
+
+def _batches(found: Iterable[Record]) -> Iterator[list[Record]]:
+    batch, size = [], 0
+    for record in found:
+        if record[2] or (record[1] and not record[1].isspace()):
+            batch.append(record)
+            size += len(record[1]) + 1
+            if size >= PIECE_SIZE:
+                yield batch
+                batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _encode(text: str, line: int, table: Table) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        table.bad(line, "the text holds half of a surrogate pair")
+        return b"\n"

@@ -1,0 +1,34 @@
+"""NLTK's Treebank word tokenizer, run over many pieces of text in one call."""
+
+from functools import cache
+from typing import Any
+
+import regex
+
+from ngramprob.text.cleaning import BYTE_ORDER_MARK
+
+_SEPARATOR = BYTE_ORDER_MARK  # absent from cleaned text, and a token like any other to NLTK
+
+
+def treebank_tokens(pieces: list[str]) -> list[list[str]]:
+    """The tokens of each piece, as NLTK finds them in the middle of a sentence."""
+    tokens = _tokenizer().tokenize(" " + f" {_SEPARATOR} ".join([*pieces, ""]))
+    spaced = f" {' '.join(tokens)} ".replace(" ", "  ")
+    spaced = spaced.replace(" `` ", " “ ").replace(" '' ", " ” ")
+    return [piece.split() for piece in spaced.split(_SEPARATOR)[:-1]]
+
+
+@cache
+def _tokenizer() -> Any:
+    """NLTK's tokenizer without its time limit, which a long chunk on a busy machine could reach."""
+    from nltk.tokenize import NLTKWordTokenizer
+
+    def untimed(rule: tuple[Any, str]) -> tuple[regex.Pattern[str], str]:
+        return regex.compile(rule[0].pattern, rule[0].flags), rule[1]
+
+    tokenizer = NLTKWordTokenizer()
+    for name in ("STARTING_QUOTES", "PUNCTUATION", "ENDING_QUOTES"):
+        setattr(tokenizer, name, [untimed(rule) for rule in getattr(tokenizer, name)])
+    for name in ("PARENS_BRACKETS", "DOUBLE_DASHES"):
+        setattr(tokenizer, name, untimed(getattr(tokenizer, name)))
+    return tokenizer
