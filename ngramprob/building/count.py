@@ -1,0 +1,88 @@
+"""Counting texts: read and tokenize them block by block into a draft."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ngramprob.arrays import Array
+from ngramprob.building.draft import Draft, Stretch
+from ngramprob.building.scratch import Scratch, Stored, consume, discard, load
+from ngramprob.settings import Settings
+from ngramprob.text import strings
+from ngramprob.text.blocks import Block, Layout, Passage, pack
+from ngramprob.text.reader import Reader
+from ngramprob.text.tokens import Edges, stitch, tokenize_block
+
+
+class _Tokenized(NamedTuple):
+    """`Tokens`, with its arrays put by and with each word's count."""
+
+    word_data: Stored
+    word_bounds: Stored
+    counts: Stored
+    ids: Stored
+    offsets: Stored
+    documents: Stored
+    edges: Edges
+
+
+def _tokenize(settings: Settings, scratch: Scratch, task: tuple[Stored, Layout]) -> _Tokenized:
+    tokens = tokenize_block(Block(load(task[0]), task[1]), settings)
+    counts = np.bincount(tokens.ids, minlength=len(tokens.words))
+    arrays = (*strings.uncut(tokens.words), counts, tokens.ids, tokens.offsets, tokens.documents)
+    return _Tokenized._make([*map(scratch.keep, arrays), tokens.edges])
+
+
+def count_texts(draft: Draft, reader: Reader, order: int, label_by: str | None) -> None:
+    settings, reading, resources = reader.settings, reader.reading, draft.resources
+    with draft.writer.appending("text", np.dtype(np.uint8)) as append:
+        blocks = pack(_recorded(reader, draft, append), settings, resources.block_size)
+        tasks = ((resources.scratch.keep(text), layout) for text, layout in blocks)
+        results = resources.workers.pairs(partial(_tokenize, settings, resources.scratch), tasks)
+        first_byte = 0
+        for ((text, layout), block), kept in stitch(results, lambda result: result[1].edges):
+            discard(text)
+            words = strings.cut(consume(block.word_data), consume(block.word_bounds))
+            ticket = draft.vocabulary.add(words, consume(block.counts))
+            starts = np.clip(consume(block.documents), kept.start, kept.stop) - kept.start
+            draft.documents.extend(starts=draft.stream_size + starts)
+            draft.add(Stretch(ticket, block.ids, block.offsets, kept, first_byte))
+            first_byte += layout.own.stop - layout.own.start
+    if draft.stream_size == 0:
+        raise reader.no_tokens()
+    manifest = {
+        "settings": asdict(settings),
+        "modes": sorted(reader.report.modes),
+        "label_by": label_by,
+        "text_field": reading.text_field,
+        "label_field": reading.label_field,
+        "nltk": nltk_version() if settings.tokenizer == "nltk" else None,
+    }
+    draft.finish(order, manifest)
+
+
+def _recorded(reader: Reader, draft: Draft, append: Callable[[Array], None]) -> Iterator[Passage]:
+    """The reader's passages, with their text and their documents noted as they pass."""
+    documents, size = draft.documents, reader.size
+    for passage in reader:
+        if count := len(passage.starts):
+            labels = passage.labels
+            documents.extend(
+                bytes=[draft.text_size + start for start in passage.starts],
+                lines=passage.lines,
+                sources=[documents.source_id(passage.source)] * count,
+                labels=[0] * count if labels is None else list(map(documents.label_id, labels)),
+            )
+        append(np.frombuffer(passage.text, np.uint8))
+        draft.text_size += len(passage.text)
+        draft.resources.progress("reading", reader.report.bytes_read, size)
+        yield passage
+
+
+def nltk_version() -> str:
+    from importlib.metadata import version
+
+    return version("nltk")

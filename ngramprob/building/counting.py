@@ -1,0 +1,142 @@
+"""The two stages that count n-grams: a distribution sort of the corpus's windows.
+
+A *window* is the row (word before, w1, …, wn) at one position of the stream. `scatter` deals a
+block's windows into partitions, which are ranges of (w1, w2). `count_partition` sorts one of them
+into its stretch of every table, so the tables are the partitions' results end to end.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ngramprob.arrays import (
+    Array,
+    bounds_of,
+    narrow,
+    narrowest,
+    run_heads,
+    run_lengths,
+    sort_with_order,
+)
+from ngramprob.building.scratch import Parts, Scratch, Stored, load, mapped
+from ngramprob.counts.trie import pack_keys
+
+_SHARE_BITS = 14
+
+
+class Plan(NamedTuple):
+    """What every task needs to know."""
+
+    order: int
+    bos: int
+    eos: int
+    word_bits: int
+    partition_bits: int
+    partitions: int
+    marks: Stored
+    scratch: Scratch
+
+
+def partition_marks(counts: Array) -> Array:
+    """For each word: how many tokens sort before it, its count, and the first as a share of all."""
+    before = bounds_of(counts)
+    return np.stack([before[:-1], counts, (before[:-1] << _SHARE_BITS) // before[-1]])
+
+
+def partitions_of(firsts: Array, seconds: Array, marks: Array, partition_bits: int) -> Array:
+    """Estimate each bigram's place in sorted order, as if words were independent.
+
+    The estimate never falls as the bigram rises, so it cuts the sort into ranges of similar size,
+    and it cuts through a very frequent first word, which whole words could not.
+    """
+    before, counts, shares = marks
+    places: Array = counts.take(firsts)
+    places *= shares.take(seconds)
+    places >>= _SHARE_BITS
+    places += before.take(firsts)
+    places >>= partition_bits
+    return places
+
+
+def scatter(plan: Plan, stored_ids: Stored) -> Parts:
+    """Deal out all whole windows of some consecutive ids."""
+    ids = load(stored_ids)
+    size = len(ids) - plan.order
+    firsts = ids[1 : size + 1]
+    partitions = partitions_of(firsts, ids[2 : size + 2], mapped(plan.marks), plan.partition_bits)
+    partitions[firsts == plan.eos] = plan.partitions  # nothing follows </s>: these are left over
+    bounds = bounds_of(np.bincount(partitions, minlength=plan.partitions + 1)[:-1])
+    order = np.argsort(partitions.astype(narrowest(plan.partitions)), kind="stable")[: bounds[-1]]
+    windows = np.empty((len(order), plan.order + 1), ids.dtype)
+    for column in range(plan.order + 1):
+        windows[:, column] = ids[column:].take(order)
+    return plan.scratch.keep_parts(windows, bounds)
+
+
+class Level(NamedTuple):
+    """A partition's k-grams. Parents in the keys count from `first_parent`."""
+
+    size: int
+    first_parent: int
+    arrays: dict[str, Stored]
+    tallies: dict[str, list[int]]
+
+
+def count_partition(plan: Plan, parts: list[Stored]) -> dict[int, Level]:
+    windows = np.concatenate([load(part) for part in parts])
+    parts.clear()
+    first_parent = int(windows[:, 1].min())
+    nodes = windows[:, 1] - np.int64(first_parent)
+    parents = int(nodes.max()) + 1
+    levels = {}
+    for k in range(2, plan.order + 1):
+        keys = pack_keys(nodes, windows[:, k], plan.word_bits)
+        ended = windows[:, k - 1] == plan.eos
+        keys[ended] = parents << plan.word_bits  # past every real key, to be cut off
+        keys, order = sort_with_order(keys)
+        size = len(keys) - int(np.count_nonzero(ended))
+        heads = run_heads(keys[:size])
+        starts = np.flatnonzero(heads)
+        keys, counts, adjusted = keys.take(starts), run_lengths(starts, size), None
+        if k < plan.order:
+            windows = windows.take(order[:size], axis=0)
+            nodes = np.cumsum(heads) - 1
+            adjusted = _distinct_predecessors(nodes, windows[:, 0], plan.word_bits)
+            opens_sentence = windows[starts, 1] == plan.bos
+            adjusted[opens_sentence] = counts[opens_sentence]
+        arrays, tallies = describe_level(keys >> plan.word_bits, parents, counts, adjusted)
+        stored = {
+            name: plan.scratch.keep(array) for name, array in {"keys": keys, **arrays}.items()
+        }
+        levels[k] = Level(len(keys), first_parent, stored, tallies)
+        parents, first_parent = len(keys), 0
+    return levels
+
+
+def _distinct_predecessors(nodes: Array, predecessors: Array, bits: int) -> Array:
+    """Kneser-Ney's adjusted count: how many different words stand before each node."""
+    pairs = pack_keys(nodes, predecessors, bits)
+    pairs.sort()
+    return np.bincount(nodes[run_heads(pairs)])
+
+
+def describe_level(
+    parents: Array, contexts: int, counts: Array, adjusted: Array | None
+) -> tuple[dict[str, Array], dict[str, list[int]]]:
+    """Everything that smoothing needs of a level, for its raw and its adjusted counts.
+
+    `followers` has a row for each context: how many words follow it once, twice, and more often.
+    `tallies` are how many n-grams have the count 1, 2, 3 and 4, from which discounts come.
+    """
+    arrays, tallies = {}, {}
+    for name, values in (("counts", counts), ("adjusted", adjusted)):
+        if values is not None:
+            arrays[name] = small = narrow(values)
+            classes = np.minimum(values, 3)
+            classes += parents << 2
+            followers = np.bincount(classes, minlength=4 * contexts).reshape(contexts, 4)
+            arrays[f"{name}.followers"] = np.ascontiguousarray(narrow(followers)[:, 1:])
+            tallies[name] = [int(np.count_nonzero(small == count)) for count in (1, 2, 3, 4)]
+    if adjusted is not None:
+        arrays["adjusted.totals"] = narrow(np.bincount(parents, adjusted, contexts))
+    return arrays, tallies

@@ -1,0 +1,81 @@
+"""A model in the making: stretches of tokens in, from texts or from other models; its file out."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ngramprob.arrays import Array, narrow, narrowest
+from ngramprob.building.resources import Resources
+from ngramprob.building.scratch import Stored, consume
+from ngramprob.building.tables import Tables
+from ngramprob.building.words import VocabularyBuilder
+from ngramprob.counts.documents import DocumentsBuilder
+from ngramprob.storage import Writer
+
+
+class Stretch(NamedTuple):
+    """Consecutive tokens. The stream gets `ids[kept]`, and `offsets[kept] + first_byte`."""
+
+    words: int
+    """The ticket of the vocabulary that `ids` refer to."""
+    ids: Stored
+    offsets: Stored
+    kept: slice
+    first_byte: int
+
+
+class Draft:
+    """The caller writes the text and adds to the parts here; `finish` writes all the rest."""
+
+    def __init__(self, writer: Writer, resources: Resources) -> None:
+        self.writer, self.resources = writer, resources
+        self.vocabulary = VocabularyBuilder(resources.scratch)
+        self.documents = DocumentsBuilder()
+        self.stream_size = 0
+        self.text_size = 0
+        self._offsets: deque[tuple[Stored, slice, int]] = deque()
+        self._ids: deque[tuple[Stored, slice, int]] = deque()
+
+    def add(self, stretch: Stretch) -> None:
+        self._ids.append((stretch.ids, stretch.kept, stretch.words))
+        self._offsets.append((stretch.offsets, stretch.kept, stretch.first_byte))
+        self.stream_size += stretch.kept.stop - stretch.kept.start
+
+    def finish(self, order: int, manifest: dict[str, Any]) -> None:
+        writer = self.writer
+        with writer.appending("offsets", narrowest(self.text_size)) as append:
+            while self._offsets:
+                offsets, kept, first_byte = self._offsets.popleft()
+                append(np.add(consume(offsets)[kept], first_byte, dtype=narrowest(self.text_size)))
+        self.documents.save(writer)
+
+        vocabulary, counts = self.vocabulary.finish()
+        vocabulary.save(writer, "vocabulary")
+        # Blocks were counted with markers at both edges, some of which were then cut off.
+        markers = [vocabulary.bos, vocabulary.eos]
+        counts[markers] -= (int(counts.sum()) - self.stream_size) // 2
+        tables = Tables(vocabulary, counts, order, self.resources)
+        with writer.appending("stream", narrowest(len(vocabulary))) as append:
+            tables.scatter(self._stream(append))
+        writer.finish(
+            manifest
+            | {
+                "order": order,
+                "tokens": self.stream_size - int(counts[markers].sum()),
+                "documents": self.documents.size,
+                "tallies": tables.write(writer),
+            }
+        )
+
+    def _stream(self, append: Callable[[Array], None]) -> Iterator[Array]:
+        """The stretches in their final ids, each written as it passes."""
+        ticket, renumbering = None, narrow(np.empty(0))
+        while self._ids:
+            stored, kept, words = self._ids.popleft()
+            if words != ticket:
+                ticket, renumbering = words, self.vocabulary.ids(words)
+            ids = renumbering.take(consume(stored)[kept])
+            append(ids)
+            yield ids

@@ -1,0 +1,95 @@
+"""How much memory and how many workers a count may use, and what that makes of each stage."""
+
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ngramprob.building.scratch import Scratch, scratch_in
+from ngramprob.errors import InputError, require
+from ngramprob.parallel import Workers, threads, usable_cores
+from ngramprob.settings import Limits, Progress
+from ngramprob.text.blocks import BLOCK_SIZE
+
+_PROGRAM = 150 << 20  # the interpreter and its libraries
+_PER_BLOCK_BYTE = 30  # what tokenizing needs for each byte of its block
+
+
+class Resources(NamedTuple):
+    workers: Workers
+    scratch: Scratch
+    task_memory: int
+    progress: Progress
+
+    @property
+    def block_size(self) -> int:
+        return min(max(self.task_memory // _PER_BLOCK_BYTE, 1 << 16), BLOCK_SIZE)
+
+    def partition_bits(self, tokens: int, order: int) -> int:
+        """Log2 of a partition's tokens: few enough to stay in cache, unless that makes too many."""
+        fitting = self.task_memory // (12 * order + 90)
+        return max(min(max(tokens // 256, 1 << 17), fitting), 1 << 14).bit_length() - 1
+
+
+def parse_size(size: int | str) -> int:
+    """Bytes, from a number of them or from text such as `2G` or `500 MB`."""
+    match = re.fullmatch(r"(\d{1,18}(?:\.\d+)?) ?(?:([KMGT])I?)?B?", str(size).strip().upper())
+    if not match or not float(match[1]):
+        raise InputError(f"{size!r} is not a size. Write it like 500M or 2G.")
+    return int(float(match[1]) * 1024 ** " KMGT".index(match[2] or " "))
+
+
+def default_memory() -> int:
+    """Half of what is free, or of the tightest limit on this process if that is less."""
+    import psutil
+
+    return min(psutil.virtual_memory().available, *_limits()) // 2
+
+
+def _limits() -> Iterator[int]:
+    yield sys.maxsize
+    if sys.platform != "win32":
+        import resource
+
+        limits = (
+            resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_DATA, resource.RLIMIT_AS)
+        )
+        yield from (limit for limit in limits if limit > 0)
+    with suppress(OSError):
+        yield from cgroup_limits(Path("/proc/self/cgroup").read_text(), Path("/sys/fs/cgroup"))
+
+
+def cgroup_limits(membership: str, root: Path) -> Iterator[int]:
+    """The memory limits of this process's control groups and their ancestors, version 1 or 2."""
+    for line in membership.splitlines():
+        group = Path(line.split(":", 2)[-1].lstrip("/"))
+        for folder in (group, *group.parents):
+            for file in (folder / "memory.max", "memory" / folder / "memory.limit_in_bytes"):
+                with suppress(OSError, ValueError):  # no such file, or it says "max"
+                    yield int((root / file).read_text())
+
+
+@contextmanager
+def allocate(limits: Limits, output: str | None) -> Iterator[Resources]:
+    """Of the memory, a third is for running tasks, a third for arrays that wait between stages,
+    and a third for the vocabulary, the documents and the allocator's slack."""
+    memory, temp_dir, jobs, scheduler, progress = limits
+    require(jobs is None or jobs > 0, "The number of jobs must be at least 1.")
+    memory = default_memory() if memory is None else parse_size(memory)
+    share = max(memory - _PROGRAM, memory // 4) // 3
+    jobs = min(jobs or usable_cores(), max(share >> 25, 1))
+    beside_output = output and (os.path.dirname(output) or os.curdir)
+    parent = temp_dir or os.environ.get("TMPDIR") or beside_output or tempfile.gettempdir()
+    with scratch_in(os.fspath(parent), room=0 if scheduler else share) as scratch:
+        if scheduler:
+            from ngramprob.building.cluster import cluster
+
+            pool = cluster(scheduler, scratch.folder)
+        else:
+            pool = threads(jobs)
+        with pool as workers:
+            yield Resources(workers, scratch, share // jobs, progress or (lambda *_: None))

@@ -1,0 +1,125 @@
+"""Where arrays wait between stages: in memory while there is room, then in a scratch folder."""
+
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from ngramprob.arrays import Array
+from ngramprob.files import write_errors
+
+
+class OnDisk(NamedTuple):
+    """An array in a file: small enough to send between machines in its place."""
+
+    path: str
+    dtype: np.dtype[Any]
+    shape: tuple[int, ...]
+    offset: int = 0
+
+
+Stored: TypeAlias = Array | OnDisk
+
+
+def load(stored: Stored) -> Array:
+    if not isinstance(stored, OnDisk):
+        return stored
+    array = np.empty(stored.shape, stored.dtype)
+    with open(stored.path, "rb") as file:
+        file.seek(stored.offset)
+        if file.readinto(array.reshape(-1).view(np.uint8).data) != array.nbytes:
+            raise OSError(f"the scratch file {stored.path} was cut short")
+    return array
+
+
+def mapped(stored: Stored) -> Array:
+    """Like `load`, for a table of which only some entries will be read."""
+    if not isinstance(stored, OnDisk):
+        return stored
+    return np.asarray(np.memmap(stored.path, stored.dtype, "r", stored.offset, stored.shape))
+
+
+def discard(stored: Stored) -> None:
+    if isinstance(stored, OnDisk):
+        os.remove(stored.path)
+
+
+def consume(stored: Stored) -> Array:
+    array = load(stored)
+    discard(stored)
+    return array
+
+
+class Parts(NamedTuple):
+    """An array cut at `bounds`. In memory the parts are apart, so that each is freed once taken."""
+
+    held: dict[int, Array] | OnDisk
+    bounds: Array
+
+    def take(self, index: int) -> Stored | None:
+        start, stop = self.bounds[index : index + 2].tolist()
+        if start == stop:
+            return None
+        if isinstance(self.held, dict):
+            return self.held.pop(index)
+        path, dtype, (_, width), _ = self.held
+        return OnDisk(path, dtype, (stop - start, width), start * width * dtype.itemsize)
+
+    def discard(self) -> None:
+        if isinstance(self.held, OnDisk):
+            discard(self.held)
+
+
+class Scratch:
+    def __init__(self, folder: str, room: int) -> None:
+        self.folder = folder
+        self._room = room
+
+    def keep(self, array: Array) -> Stored:
+        return self._hold(array) if array.nbytes <= self._room else self._spill(array)
+
+    def keep_parts(self, rows: Array, bounds: Array) -> Parts:
+        if rows.nbytes > self._room:
+            return Parts(self._spill(rows), bounds)
+        spans = enumerate(pairwise(bounds.tolist()))
+        held = {
+            i: self._hold(rows[start:stop].copy()) for i, (start, stop) in spans if start < stop
+        }
+        return Parts(held, bounds)
+
+    def _hold(self, array: Array) -> Array:
+        self._add_room(-array.nbytes)
+        weakref.finalize(array, self._add_room, array.nbytes)
+        return array
+
+    def _add_room(self, size: int) -> None:
+        self._room += size
+
+    def _spill(self, array: Array) -> OnDisk:
+        path = os.path.join(self.folder, os.urandom(12).hex())
+        with (
+            write_errors(f"scratch files in {os.path.dirname(self.folder)}"),
+            open(path, "xb") as file,
+        ):
+            file.write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+        return OnDisk(path, array.dtype, array.shape)
+
+
+@contextmanager
+def scratch_in(parent: str, room: int) -> Iterator[Scratch]:
+    with write_errors(f"scratch files in {parent}"):
+        folder = tempfile.mkdtemp(prefix=".ngramprob-", dir=parent)
+    try:
+        yield Scratch(os.path.abspath(folder), room)
+    finally:
+        # Tasks that are still running cannot add files to a folder that has moved.
+        with suppress(OSError):
+            os.rename(folder, f"{folder}.done")
+            folder = f"{folder}.done"
+        shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,157 @@
+"""What a user typed in; the tokens and ids that the corpus would have for it out."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from ngramprob.arrays import Array
+from ngramprob.counts.corpus import Corpus
+from ngramprob.counts.vocabulary import MISSING
+from ngramprob.errors import InputError
+from ngramprob.settings import BOS, EOS, GAP, lowercase
+from ngramprob.text.scripts import ASCII_SPACES, is_unspaced
+
+_WORDS_REMEMBERED = 1 << 18
+
+
+class Query(NamedTuple):
+    typed: list[str]
+    tokens: list[str]
+    ids: list[int]
+    split: int
+    """How many of the tokens are context. The rest, from the last typed word, are the event."""
+    fault: str | None
+    """Why this cannot be asked, if it cannot."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.tokens)
+
+    def shortened(self, context: int) -> "Query":
+        """With at most so many tokens of context."""
+        if (cut := self.split - context) <= 0:
+            return self
+        return Query(self.typed, self.tokens[cut:], self.ids[cut:], context, self.fault)
+
+    def checked(self) -> "Query":
+        if self.fault:
+            raise InputError(self.fault)
+        return self
+
+
+class QueryParser:
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus, self._settings = corpus, corpus.settings
+        self._known: dict[str, tuple[list[str], list[int]]] = {}
+
+    def parse(self, text: str) -> Query:
+        return self.parse_all([text])[0]
+
+    def parse_all(self, texts: Sequence[str]) -> list[Query]:
+        typed = [self.split(text) for text in texts]
+        known = self._known
+        if len(known) > _WORDS_REMEMBERED:
+            known = self._known = {}
+        if new := {word for words in typed for word in words if word not in known}:
+            known.update(self._tokenize(new))
+        return [self._assemble(words, known) for words in typed]
+
+    def split(self, text: str) -> list[str]:
+        if text.isascii() and text.isprintable():
+            return text.split()
+        with suppress(UnicodeError):  # under an ASCII locale, arguments arrive as escaped bytes
+            text = text.encode(errors="surrogateescape").decode()
+        text = text.encode(errors="replace").decode()
+        if self._settings.pretokenized:
+            return re.findall(f"[^{ASCII_SPACES}]+", text)
+        return text.split()
+
+    def _tokenize(self, words: set[str]) -> dict[str, tuple[list[str], list[int]]]:
+        """A word in the vocabulary is taken as it is, so that any listed token can be asked."""
+        id_of = self.corpus.vocabulary.id_of
+        folded = {word: lowercase(word) if self._settings.lower else word for word in words}
+        tokens = {word: [token] for word, token in folded.items() if id_of(token) != MISSING}
+        if rest := [word for word in words if word not in tokens]:
+            from ngramprob.text.tokenizers import tokenize_chunks
+
+            chunks = tokenize_chunks(rest, self._settings)
+            tokens |= {word: chunk.tokens for word, chunk in zip(rest, chunks, strict=True)}
+        return {word: (found, list(map(id_of, found))) for word, found in tokens.items()}
+
+    def _assemble(self, typed: list[str], known: dict[str, tuple[list[str], list[int]]]) -> Query:
+        tokens: list[str] = []
+        ids: list[int] = []
+        split = 0
+        by_character = self._settings.tokenizer == "chars"
+        # `t h e` is three characters as `top` prints them; in `of the` the space is a token.
+        has_gaps = by_character and any(len(known[word][0]) > 1 for word in typed)
+        for word in typed:
+            if has_gaps and tokens and tokens[-1] != BOS and word != EOS:
+                tokens.append(GAP)
+                ids.append(self.corpus.vocabulary.id_of(GAP))
+            split = len(tokens)
+            word_tokens, word_ids = known[word]
+            tokens += word_tokens
+            ids += word_ids
+        if len(tokens) - split > 1 and (by_character or any(map(is_unspaced, tokens[split:]))):
+            split = len(tokens) - 1
+
+        fault = None
+        if split == len(tokens):
+            fault = f"{typed[-1]} holds no token for this model." if typed else "Give a word."
+        elif BOS in tokens[1:] or EOS in tokens[:-1]:
+            fault = _runs_over_end(typed)
+        elif '"' in typed and self._settings.tokenizer == "nltk":
+            fault = 'A lone " could open or close. Write “ or ”, or attach it to its word.'
+        return Query(typed, tokens, ids, split, fault)
+
+    def joined(self, first: Query, second: Query) -> Query:
+        """One query directly after another, which is the event."""
+        typed, tokens = first.typed + second.typed, first.tokens + second.tokens
+        fault = _runs_over_end(typed) if BOS in tokens[1:] or EOS in tokens[:-1] else None
+        return Query(typed, tokens, first.ids + second.ids, len(first.ids), fault)
+
+    def count(self, queries: list[Query]) -> Array:
+        """Count some queries. Those that are 0 because they run over a sentence end get a fault."""
+        counts = self.corpus.count([query.ids for query in queries])
+        self._fault_crossings(queries, np.flatnonzero(counts == 0).tolist())
+        return counts
+
+    def refuse_crossings(self, queries: list[Query]) -> None:
+        """Give a fault to those that run over a sentence end, unless the corpus shows otherwise."""
+        suspects = list(queries)
+        self._fault_crossings(suspects, range(len(queries)))
+        rows = [row for row, query in enumerate(queries) if query is not suspects[row]]
+        if rows and self.corpus.has_text:
+            counts = self.corpus.count([queries[row].ids for row in rows])
+            rows = [row for row, count in zip(rows, counts, strict=True) if not count]
+        for row in rows:
+            queries[row] = suspects[row]
+
+    def require_one_sentence(self, query: Query) -> None:
+        self.refuse_crossings(queries := [query])
+        queries[0].checked()
+
+    def _fault_crossings(self, queries: list[Query], rows: Iterable[int]) -> None:
+        rows = [row for row in rows if not queries[row].fault and _may_cross(queries[row])]
+        if not rows or "prose" not in self.corpus.sentence_modes:
+            return
+        from ngramprob.text.sentences import hold_ends
+
+        typed = [queries[row].typed for row in rows]
+        for index in np.flatnonzero(hold_ends(typed, self._settings.abbreviations)).tolist():
+            queries[rows[index]] = queries[rows[index]]._replace(fault=_runs_over_end(typed[index]))
+
+
+def _may_cross(query: Query) -> bool:
+    return len(query.tokens) > 1 and not "".join(query.typed).replace(",", "").isalnum()
+
+
+def _runs_over_end(typed: list[str]) -> str:
+    return (
+        f"{' '.join(typed)} runs over a sentence end, and no n-gram does. "
+        f"Ask about each sentence, using {BOS} and {EOS} for its edges."
+    )

@@ -1,0 +1,120 @@
+"""Strings as a model holds them: one buffer, decoded only where it is read."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ngramprob.arrays import Array, bounds_of, factorize, ranges
+from ngramprob.settings import BOS, EOS, UNK
+from ngramprob.storage import Writer
+
+if TYPE_CHECKING:
+    from ngramprob.text.strings import Strings
+
+MISSING = -1  # the id of a word, or the node of an n-gram, that does not occur
+
+
+class StringTable:
+    """String i is the UTF-8 in `data[bounds[i] : bounds[i + 1]]`."""
+
+    def __init__(self, data: Array, bounds: Array) -> None:
+        self.data, self.bounds = data, bounds
+        self._data, self._bounds = data.data, bounds.astype(np.int64, copy=False).data
+
+    @staticmethod
+    def pack(strings: Sequence[str]) -> tuple[Array, Array]:
+        encoded = [string.encode(errors="backslashreplace") for string in strings]
+        sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
+        return np.frombuffer(b"".join(encoded), np.uint8), bounds_of(sizes)
+
+    @staticmethod
+    def parts(arrays: dict[str, Array], name: str) -> tuple[Array, Array]:
+        return arrays[name], arrays[f"{name}.bounds"]
+
+    def save(self, writer: Writer, name: str) -> None:
+        writer.add(name, self.data)
+        writer.add(f"{name}.bounds", self.bounds)
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    def __getitem__(self, index: int) -> str:
+        return self._bytes(index).decode()
+
+    def _bytes(self, index: int) -> bytes:
+        return self._data[self._bounds[index] : self._bounds[index + 1]].tobytes()
+
+    def all(self) -> list[str]:
+        return [self[index] for index in range(len(self))]
+
+
+class Vocabulary(StringTable):
+    """The tokens in code-point order, with the three markers among them. An id is a rank."""
+
+    def __init__(self, data: Array, bounds: Array) -> None:
+        super().__init__(data, bounds)
+        self.id_of = lru_cache(maxsize=1 << 18)(self._search)
+        self.bos, self.eos, self.unk = map(self.id_of, (BOS, EOS, UNK))
+
+    def place_of(self, word: str) -> int:
+        """Where a word is, or would be."""
+        return bisect_left(range(len(self)), word.encode(errors="replace"), key=self._bytes)
+
+    def _search(self, word: str) -> int:
+        place = self.place_of(word)
+        return place if place < len(self) and self[place] == word else MISSING
+
+    def ids_of(self, words: "Strings") -> Array:
+        """The id of each of some distinct words."""
+        from ngramprob.text import strings
+
+        if len(words) * 200 < len(self):  # too few to pay for a pass over the vocabulary
+            return np.array([self.id_of(word) for word in words.to_pylist()], np.int32)
+        places = strings.index_in(self.strings, words)
+        ids = np.full(len(words) + 1, MISSING, np.int32)
+        ids[places] = np.arange(len(self))
+        return ids[:-1]
+
+    @cached_property
+    def strings(self) -> "Strings":
+        """The words as an Arrow array over the same memory."""
+        from ngramprob.text import strings
+
+        words = strings.cut(self.data, self.bounds)
+        words.validate(full=True)  # Arrow trusts bounds, and a damaged file could crash it
+        return words
+
+    def all(self) -> list[str]:
+        lines = np.insert(self.data, self.bounds[1:-1], ord("\n"))
+        return lines.tobytes().decode().split("\n")
+
+    def mask(self, ids: Sequence[int] | Array) -> Array:
+        """A mask over the vocabulary that wants these ids."""
+        wanted = np.zeros(len(self) + 1, bool)  # MISSING falls on the extra place
+        wanted[np.asarray(ids, np.int64)] = True
+        return wanted[:-1]
+
+    def non_markers(self) -> Array:
+        return ~self.mask([self.bos, self.eos])
+
+    def words(self, ids: Array) -> Array:
+        """The word for each id, in an object array of the same shape."""
+        distinct, places = factorize(ids.ravel())
+        return np.array(self.decode(distinct), object).take(places).reshape(ids.shape)
+
+    def decode(self, ids: Array) -> list[str]:
+        """The words of some ids, decoded in one call. No token holds a newline."""
+        starts = self.bounds[ids]
+        sizes = self.bounds[ids.astype(np.int64) + 1] - starts + 1
+        if sizes.max(initial=0) > len(self.data) + 1:
+            raise IndexError("a word's bounds lie outside the vocabulary")
+        data = self.data.take(ranges(starts, sizes), mode="clip")
+        data[np.cumsum(sizes) - 1] = ord("\n")
+        return data.tobytes().decode().split("\n")[:-1]
+
+    def phrases(self, ngrams: Array) -> list[str]:
+        """Each row of ids as its words with spaces between them."""
+        return list(map(" ".join, zip(*self.words(ngrams.T).tolist(), strict=True)))
