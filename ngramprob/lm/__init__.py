@@ -1,0 +1,1 @@
+"""Language models over the tables: smoothing, scoring, sampling and ARPA files."""

@@ -1,0 +1,233 @@
+"""An ARPA file in, as KenLM, SRILM or IRSTLM write it; a model file's arrays out."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import partial
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ngramprob.arrays import Array, run_heads, slabs, sort_with_order
+from ngramprob.building.words import sort_words
+from ngramprob.counts.trie import Trie, pack_keys, require_room, word_bits
+from ngramprob.counts.vocabulary import MISSING, Vocabulary
+from ngramprob.errors import ModelError
+from ngramprob.parallel import map_on_threads
+from ngramprob.settings import BOS, EOS, MAX_ORDER, UNK, Settings
+from ngramprob.storage import Writer
+from ngramprob.text import strings
+from ngramprob.text.blocks import BLOCK_SIZE
+from ngramprob.text.chunks import chunk_starts
+from ngramprob.text.decoding import read_bytes
+from ngramprob.text.strings import Strings
+
+_FIELDS = Settings(tokenizer="whitespace")
+_ABSENT = -100.0  # what KenLM gives <unk> when a file lacks it
+
+
+class _Text(NamedTuple):
+    """Whole lines from under one heading."""
+
+    heading: str
+    data: bytes
+    line: int
+
+
+class _Entries(NamedTuple):
+    ngrams: Array
+    log10: Array
+    backoffs: Array
+
+
+class _BadLineError(Exception):
+    """Its arguments are the line's number and what is wrong there."""
+
+
+def convert(path: str, writer: Writer, settings: Settings) -> None:
+    try:
+        vocabulary, levels = _read(path)
+    except _BadLineError as error:
+        raise ModelError(f"{path}, line {error.args[0]}: {error.args[1]}.") from None
+    arrays: dict[str, Array] = {}
+    for k in levels:
+        _index(k, levels, vocabulary, arrays, path)
+    vocabulary.save(writer, "vocabulary")
+    for name, array in arrays.items():
+        writer.add(name, array)
+    writer.finish({"settings": asdict(settings), "order": len(levels)})
+
+
+def _sections(path: str) -> Iterator[_Text]:
+    heading, line = "", 1
+    for block in _blocks(path):
+        data = np.frombuffer(block, np.uint8)
+        slashes = np.flatnonzero(data == ord("\\"))
+        position = 0
+        for start in [*slashes[data[slashes - 1] == ord("\n")].tolist(), len(block)]:
+            yield _Text(heading, block[position:start], line)
+            line += int(np.count_nonzero(data[position:start] == ord("\n")))
+            if start < len(block):
+                position = block.index(b"\n", start)
+                heading = block[start:position].strip().decode(errors="replace")
+
+
+def _blocks(path: str) -> Iterator[bytes]:
+    held: list[bytes] = []
+    size = 0
+    for number, piece in enumerate(read_bytes(path)):
+        held.append(piece if number else piece.removeprefix(b"\xef\xbb\xbf"))
+        size += len(piece)
+        if size >= BLOCK_SIZE and (stop := piece.rfind(b"\n") + 1):
+            yield b"".join([*held[:-1], piece[:stop]])
+            held, size = [piece[stop:]], 0
+    yield b"".join([*held, b"\n"])
+
+
+def _read(path: str) -> tuple[Vocabulary, dict[int, _Entries]]:
+    promised: dict[int, int] = {}
+    levels: dict[int, _Entries] = {}
+    vocabulary = Vocabulary(*Vocabulary.pack([]))
+    for heading, grouped in groupby(_sections(path), lambda text: text.heading):
+        first = next(grouped)
+        texts = (text for some in ([first], grouped) for text in some)
+        k = len(levels) + 1
+        if heading == "":
+            if b"iARPA" in first.data.split():
+                raise _BadLineError(1, "this is IRSTLM's iARPA. Convert it: compile-lm --text=yes")
+        elif heading == "\\data\\":
+            sizes = re.findall(rb"ngram\s+(\d+)\s*=\s*(\d+)", b"".join(t.data for t in texts))
+            promised = {int(order): int(size) for order, size in sizes}
+            if not 1 <= len(promised) <= MAX_ORDER:
+                raise _BadLineError(first.line, f"expected the sizes of 1 to {MAX_ORDER} orders")
+        elif heading == "\\end\\" and levels and k > len(promised):
+            return vocabulary, levels
+        elif heading != f"\\{k}-grams:" or k not in promised:
+            expected = f"\\{k}-grams:" if k in promised else "\\end\\"
+            raise _BadLineError(first.line, f"expected {expected}, found {heading[:40]}")
+        else:
+            if k == 1:
+                vocabulary, entries = _unigrams(list(texts))
+            else:
+                entries = _joined(list(map_on_threads(partial(_ngrams, k, vocabulary), texts)))
+            if (size := len(entries.log10)) != promised[k]:
+                fault = f"{size:,} {k}-grams follow, but the header promises {promised[k]:,}"
+                raise _BadLineError(first.line, f"{fault}. Is the file cut short or edited")
+            levels[k] = entries
+    raise ModelError(f"{path} ends before \\end\\, so it is cut short. Copy or export it again.")
+
+
+def _joined(pieces: list[_Entries]) -> _Entries:
+    return _Entries._make(np.concatenate(column) for column in zip(*pieces, strict=True))
+
+
+class _Lines:
+    """The non-blank lines of a text, each `log10 w1 … wk [back-off]`."""
+
+    def __init__(self, k: int, text: _Text) -> None:
+        data = np.frombuffer(text.data, np.uint8)
+        starts = chunk_starts(data, _FIELDS)
+        self._fields = strings.cut(data, np.append(starts, len(data)))
+        stops = starts.searchsorted(np.flatnonzero(data == ord("\n")))
+        sizes = np.diff(stops, prepend=0)
+        self._k, self._numbers = k, np.flatnonzero(sizes) + text.line
+        self._firsts, self._sizes = (stops - sizes)[sizes > 0], sizes[sizes > 0]
+        self.refuse(
+            (self._sizes <= k) | (self._sizes > k + 2),
+            f"expected a log probability, {k} word(s) and perhaps a back-off weight",
+        )
+
+    def refuse(self, is_bad: Array, fault: str) -> None:
+        if is_bad.any():
+            raise _BadLineError(self._numbers[is_bad.argmax()], fault)
+
+    def words(self) -> tuple[Strings, Array]:
+        """The distinct words, and for each line a row of indices into them."""
+        places = (self._firsts[:, None] + np.arange(1, self._k + 1)).ravel()
+        spaced, indices = strings.intern(strings.take(self._fields, places))
+        words, stripped = strings.intern(pc.ascii_rtrim_whitespace(spaced))
+        return words, stripped.take(indices).reshape(-1, self._k)
+
+    def entries(self, ngrams: Array) -> _Entries:
+        log10 = self._floats(0, np.arange(len(self._firsts)))
+        self.refuse(~(log10 < 1e-3), "a log probability must be a number, at most 0")
+        backoffs = np.zeros(len(log10), np.float32)
+        weighted = np.flatnonzero(self._sizes > self._k + 1)
+        backoffs[weighted] = self._floats(self._k + 1, weighted)
+        self.refuse(~(backoffs < 100), "a back-off weight must be a number, below 100")
+        return _Entries(ngrams, np.minimum(log10, 0), backoffs)
+
+    def _floats(self, field: int, lines: Array) -> Array:
+        texts = pc.ascii_rtrim_whitespace(strings.take(self._fields, self._firsts[lines] + field))
+        return strings.to_numpy(self.cast(texts, pa.float32(), lines, "expected a number"))
+
+    def cast(self, values: Strings, kind: object, lines: Array, fault: str) -> Strings:
+        """Arrow does not say which value it could not read, so that is found by halving."""
+
+        def fails(last: int) -> bool:
+            try:
+                values[: last + 1].cast(kind)
+            except pa.ArrowInvalid:
+                return True
+            return False
+
+        try:
+            return values.cast(kind)
+        except pa.ArrowInvalid:
+            first = bisect_left(range(len(values)), True, key=fails)
+            raise _BadLineError(self._numbers[lines[first]], fault) from None
+
+
+def _unigrams(texts: list[_Text]) -> tuple[Vocabulary, _Entries]:
+    lines = _Lines(1, texts[0]._replace(data=b"".join(text.data for text in texts)))
+    listed, indices = lines.words()
+    lines.refuse(indices[:, 0] != np.arange(len(indices)), "this word is listed twice")
+    lines.cast(
+        listed.view(pa.large_binary()), pa.large_string(), indices[:, 0], "this is not UTF-8"
+    )
+    words, _ = strings.intern(strings.concatenate([listed, strings.from_list([BOS, EOS, UNK])]))
+    vocabulary, ids = sort_words(words, np.arange(len(words)))
+    return vocabulary, lines.entries(ids.astype(np.int32)[indices])
+
+
+def _ngrams(k: int, vocabulary: Vocabulary, text: _Text) -> _Entries:
+    lines = _Lines(k, text)
+    words, indices = lines.words()
+    ids = vocabulary.ids_of(words.view(pa.large_string()))
+    if MISSING in ids:
+        lines.refuse((ids[indices] == MISSING).any(1), "a word here is not among the 1-grams")
+    return lines.entries(ids.take(indices))
+
+
+def _index(
+    k: int, levels: dict[int, _Entries], vocabulary: Vocabulary, arrays: dict[str, Array], path: str
+) -> None:
+    """Sort level k into `arrays`, which holds the levels below."""
+    ngrams, log10, backoffs = levels[k]
+    if k == 1:
+        for name, values, default in (("log10", log10, _ABSENT), ("backoff", backoffs, 0)):
+            arrays[f"{name}.1"] = np.full(len(vocabulary), default, np.float32)
+            arrays[f"{name}.1"][ngrams[:, 0]] = values
+        return
+    trie = Trie(arrays, len(vocabulary), k - 1)
+    prefixes = (ngrams[part, :-1] for part in slabs(len(ngrams), 1 << 20))
+    parents = np.concatenate([np.empty(0, np.int64), *map_on_threads(trie.walk, prefixes)])
+    if (parents == MISSING).any():  # pruning can leave an n-gram without its beginning
+        blanks = np.unique(ngrams[parents == MISSING, :-1], axis=0)
+        zeros = np.zeros(len(blanks), np.float32)
+        levels[k - 1] = _joined([levels[k - 1], _Entries(blanks, zeros + np.nan, zeros)])
+        _index(k - 1, levels, vocabulary, arrays, path)
+        _index(k, levels, vocabulary, arrays, path)
+        return
+    require_room(trie.sizes[k - 1], trie.bits)
+    keys, order = sort_with_order(pack_keys(parents, ngrams[:, -1], word_bits(len(vocabulary))))
+    if not (is_first := run_heads(keys)).all():
+        twice = " ".join(vocabulary.decode(ngrams[order[is_first.argmin()]]))
+        raise ModelError(f"{path} lists the {k}-gram {twice} twice. Remove one of them.")
+    arrays[f"keys.{k}"], arrays[f"log10.{k}"] = keys, log10.take(order)
+    if k < len(levels):
+        arrays[f"backoff.{k}"] = backoffs.take(order)

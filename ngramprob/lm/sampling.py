@@ -1,0 +1,173 @@
+"""Drawing sentences from a chain until enough of them meet the user's conditions."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ngramprob.arrays import Array, bounds_of, owners_of, ranges
+from ngramprob.counts.queries import Query
+from ngramprob.counts.stream import Phrases
+from ngramprob.errors import NoAnswerError, require
+from ngramprob.lm.chain import Chain, Shape, mix, seed_of
+from ngramprob.lm.language_model import LanguageModel
+from ngramprob.results import Sample
+from ngramprob.rows import Rows
+from ngramprob.settings import BOS, EOS
+from ngramprob.text.detokenize import Detokenizer
+
+_LONGEST = 1000  # where a sentence is cut off, unless told otherwise
+_LONGEST_STREAM = 100  # the same for text that was counted without sentences
+_MOST_TOKENS = 100_000
+_MOST_SENTENCES = 10_000_000
+_BATCH_TOKENS = 1 << 22
+_PATIENCE = 20_000  # rejections in a row
+
+
+class Conditions(NamedTuple):
+    min_tokens: int = 1
+    max_tokens: int | None = None
+    novel: bool = False
+
+
+class _Drawn(NamedTuple):
+    """Sentences without the start phrase and the markers, end to end."""
+
+    ids: Array
+    sizes: Array
+
+    def only(self, chosen: Array) -> "_Drawn":
+        starts = bounds_of(self.sizes)[chosen]
+        return _Drawn(self.ids[ranges(starts, self.sizes[chosen])], self.sizes[chosen])
+
+
+class Sampler:
+    def __init__(
+        self, model: LanguageModel, start: Query, shape: Shape, conditions: Conditions
+    ) -> None:
+        require(0 <= shape.temperature < math.inf, "The temperature must be 0 or more.")
+        require(0 < shape.top_p <= 1, "--top-p must be above 0 and at most 1.")
+        require(EOS not in start.tokens, f"Nothing follows {EOS}. Leave it out of the start.")
+        self._corpus, self._chain = model.corpus, Chain(model, shape)
+        skip = int(start.tokens[:1] == [BOS])
+        self._start_words, self._start_ids = start.tokens[skip:], start.ids[skip:]
+        self._conditions = conditions
+        if conditions.novel:
+            self._corpus.need_text("--novel")
+
+        is_stream = self._corpus.settings.sentences == "none"
+        shortest, longest, _ = conditions
+        self._cuts = longest is None or is_stream
+        if longest is None:
+            usual = _LONGEST_STREAM if is_stream else _LONGEST
+            longest = max(usual + len(self._start_ids), shortest)
+        require(1 <= longest <= _MOST_TOKENS, f"A sample can have 1 to {_MOST_TOKENS:,} tokens.")
+        require(shortest <= longest, "--min-tokens is more than --max-tokens.")
+        require(len(self._start_ids) <= longest, "The start phrase is longer than --max-tokens.")
+        self._steps = longest - len(self._start_ids)
+
+    def sample(self, count: int, seed: int | None) -> Rows[Sample]:
+        """The first `count` acceptable ones of the seed's endless series of sentences."""
+        require(
+            1 <= count <= _MOST_SENTENCES,
+            f"One call draws 1 to {_MOST_SENTENCES:,} sentences (-k).",
+        )
+        batches = zip(*self._batches(count, seed), strict=True)
+        return self._rows(_Drawn._make(map(np.concatenate, batches)))
+
+    def _batches(self, count: int, seed: int | None) -> Iterator[_Drawn]:
+        origin = seed_of(seed)
+        tried = made = since_success = 0
+        length = self._steps + 1
+        while made < count:
+            wanted = math.ceil((count - made) * (tried + 1) / (made + 1))
+            size = min(wanted, max(_BATCH_TOKENS // length, 1))
+            drawn = self._walk(mix(origin + np.arange(tried, tried + size, dtype=np.uint64)))
+            accepted = self._acceptable(drawn)[: count - made]
+            tried, made = tried + size, made + len(accepted)
+            length = len(drawn.ids) // size + 1
+            since_success = 0 if len(accepted) else since_success + size
+            if since_success > min(_PATIENCE, 4 * _BATCH_TOKENS // length) // self._chain.effort:
+                raise NoAnswerError(self._why_not(since_success))
+            if len(accepted):
+                yield drawn if len(accepted) == size else drawn.only(accepted)
+
+    def _walk(self, seeds: Array) -> _Drawn:
+        """One sentence for each seed. One that is too long has one token too many, or is cut."""
+        vocabulary = self._corpus.vocabulary
+        state = self._chain.start([vocabulary.bos, *self._start_ids], len(seeds))
+        walkers = np.arange(len(seeds))
+        sizes = np.zeros(len(seeds), np.int64)
+        steps = []
+        for step in range(self._steps + (not self._cuts)):
+            words = self._chain.draw(state, seeds + np.uint64(step << 8))
+            going = np.flatnonzero(words != vocabulary.eos)
+            if len(going) == 0:
+                break
+            walkers, words, seeds = walkers.take(going), words.take(going), seeds.take(going)
+            state = self._chain.advance([nodes.take(going) for nodes in state], words)
+            sizes[walkers] = step + 1
+            steps.append((walkers, words))
+        starts = bounds_of(sizes)
+        ids = np.empty(starts[-1], np.int32)
+        for step, (walkers, words) in enumerate(steps):
+            ids[step:][starts.take(walkers)] = words
+        return _Drawn(ids, sizes)
+
+    def _acceptable(self, drawn: _Drawn) -> Array:
+        lengths = drawn.sizes + len(self._start_ids)
+        fits = (lengths >= max(self._conditions.min_tokens, 1)) & (drawn.sizes <= self._steps)
+        if self._conditions.novel and min(self._start_ids, default=0) >= 0:
+            vocabulary = self._corpus.vocabulary
+            before = [vocabulary.bos, *self._start_ids]
+            ids, sizes = _framed(drawn, before, [vocabulary.eos])
+            fits &= self._corpus.stream.match(Phrases(ids, bounds_of(sizes))).counts() == 0
+        return np.flatnonzero(fits)
+
+    def _rows(self, drawn: _Drawn) -> Rows[Sample]:
+        vocabulary = self._corpus.vocabulary
+        used = vocabulary.mask(drawn.ids)
+        words = [*self._start_words, *vocabulary.decode(np.flatnonzero(used))]
+        first = len(self._start_words)
+        renumbered = drawn._replace(ids=(np.cumsum(used) + first - 1).take(drawn.ids))
+        ids, sizes = _framed(renumbered, list(range(first)), [])
+        bounds = bounds_of(sizes)
+
+        table = np.array(words, object)
+
+        def tokens(part: slice) -> list[list[str]]:
+            spans = zip(bounds[:-1][part].tolist(), bounds[1:][part].tolist(), strict=True)
+            return [table.take(ids[start:stop]).tolist() for start, stop in spans]
+
+        def texts(part: slice) -> list[str]:
+            some = _Drawn(ids, sizes).only(np.arange(len(sizes))[part])
+            return detokenizer.sentences(*some) if len(some.sizes) else []
+
+        detokenizer = Detokenizer(words, self._corpus.settings)
+        return Rows(Sample, len(sizes), {"text": texts, "tokens": tokens})
+
+    def _why_not(self, tries: int) -> str:
+        shortest, longest, novel = self._conditions
+        wanted = [f"at least {shortest} tokens long"] * (shortest > 1)
+        wanted += [f"at most {longest} tokens long"] * (not self._cuts)
+        wanted += ["absent from the corpus"] * novel
+        return (
+            f"None of {tries:,} sentences drawn in a row was "
+            f"{' and '.join(wanted) or 'non-empty'}. "
+            "Relax that, lower the order with -n, or raise --temperature."
+        )
+
+
+def _framed(drawn: _Drawn, before: list[int], after: list[int]) -> _Drawn:
+    """Put the same ids before and after every sentence."""
+    if not before and not after:
+        return drawn
+    sizes = drawn.sizes + len(before) + len(after)
+    bounds = bounds_of(sizes)
+    ids = np.empty(bounds[-1], np.int64)
+    added = len(before) + len(after)
+    ids[np.arange(len(drawn.ids)) + owners_of(drawn.sizes) * added + len(before)] = drawn.ids
+    ids[bounds[:-1, None] + np.arange(len(before))] = before
+    ids[bounds[1:, None] + np.arange(-len(after), 0)] = after
+    return _Drawn(ids, sizes)

@@ -1,0 +1,210 @@
+"""Text in; its probability under a language model, by the chain rule, out."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ngramprob.arrays import Array, bounds_of, ratio
+from ngramprob.counts.corpus import Corpus
+from ngramprob.counts.vocabulary import MISSING
+from ngramprob.files import Path
+from ngramprob.lm.language_model import LanguageModel
+from ngramprob.parallel import map_on_threads
+from ngramprob.results import Factor, Perplexity, Score
+from ngramprob.rows import Rows
+from ngramprob.settings import Reading, Settings
+from ngramprob.text.blocks import Passage
+from ngramprob.text.reader import Reader, line_passages
+from ngramprob.text.tokens import Tokens, token_stream
+
+
+def held_out_settings(corpus: Corpus) -> Settings:
+    """The corpus's settings. Where `auto` found a sentence per line, new text is read so too."""
+    by_lines = corpus.sentence_modes == ["lines"]
+    return replace(corpus.settings, sentences="lines") if by_lines else corpus.settings
+
+
+def held_out_reading(corpus: Corpus, reading: Reading | None) -> Reading:
+    reading = reading or Reading()
+    return replace(reading, text_field=reading.text_field or corpus.manifest.get("text_field"))
+
+
+def held_out_reader(
+    corpus: Corpus,
+    paths: Path | Iterable[Path] = (),
+    texts: str | Iterable[str] | None = None,
+    reading: Reading | None = None,
+) -> Reader:
+    return Reader(held_out_settings(corpus), held_out_reading(corpus, reading), paths, texts)
+
+
+def id_blocks(corpus: Corpus, passages: Iterable[Passage], settings: Settings) -> Iterator[Tokens]:
+    """Tokenize text into the corpus's ids, with <unk> for the words that it lacks."""
+
+    def renumber(words: object) -> Array:
+        ids = corpus.vocabulary.ids_of(words)
+        ids[ids == MISSING] = corpus.vocabulary.unk
+        return ids
+
+    return token_stream(passages, settings, renumber)
+
+
+class _Scored(NamedTuple):
+    ids: Array
+    """The block's ids, after `lead` ids of history from earlier blocks."""
+    lead: int
+    documents: Array
+    log10: list[Array]
+    """For each model, the log probability of each of the block's own ids; 0 at <s>."""
+
+
+def _scored_blocks(
+    models: Sequence[LanguageModel], passages: Iterable[Passage], settings: Settings
+) -> Iterator[_Scored]:
+    corpus = models[0].corpus
+
+    def with_history() -> Iterator[_Scored]:
+        history = np.empty(0, np.int32)
+        for block in id_blocks(corpus, passages, settings):
+            ids = np.concatenate([history, block.ids])
+            yield _Scored(ids, len(history), block.documents, [])
+            history = ids[-corpus.order :]
+
+    def score(block: _Scored) -> _Scored:
+        for model in models:
+            probabilities = model.along(block.ids) if len(block.ids) else np.empty(0)
+            probabilities[block.ids == corpus.vocabulary.bos] = 1
+            with np.errstate(divide="ignore"):
+                block.log10.append(np.log10(probabilities[block.lead :]))
+        return block
+
+    return map_on_threads(score, with_history())
+
+
+def lines_as_passages(corpus: Corpus, lines: Sequence[str]) -> Iterator[Passage]:
+    mode = held_out_settings(corpus).sentences
+    return line_passages(lines, corpus.settings, "prose" if mode == "auto" else mode)
+
+
+def score_lines(model: LanguageModel, lines: Sequence[str]) -> Rows[Score]:
+    corpus, vocabulary = model.corpus, model.corpus.vocabulary
+    sums = np.zeros((3, len(lines) + 1))  # log10, tokens, unknown words; column 0 stays empty
+    line = 0
+    for block in _scored_blocks([model], lines_as_passages(corpus, lines), corpus.settings):
+        ids = block.ids[block.lead :]
+        # The block's first ids may belong to a line that began in an earlier one.
+        starts = np.append(0, np.minimum(block.documents, len(ids)))
+        filled = np.flatnonzero(np.diff(starts, append=len(ids)))
+        values = (block.log10[0], ids != vocabulary.bos, ids == vocabulary.unk)
+        for total, value in zip(sums, values, strict=True):
+            total[line + filled] += np.add.reduceat(value, starts[filled], dtype=float)
+        line += len(block.documents)
+    log10, tokens, oov = sums[:, 1:]
+    log10[tokens == 0] = np.nan
+    with np.errstate(over="ignore"):
+        perplexity = 10 ** ratio(-log10, tokens * model.is_proper)
+    columns = {"log10_probability": log10, "perplexity": perplexity}
+    columns |= {"tokens": tokens.astype(int), "oov": oov.astype(int)}
+    return Rows(Score, len(lines), {**columns, "text": list(lines)})
+
+
+def explain_lines(model: LanguageModel, lines: Sequence[str], first_line: int = 1) -> Rows[Factor]:
+    """A row for each factor of the chain rule."""
+    corpus, vocabulary = model.corpus, model.corpus.vocabulary
+    blocks = list(token_stream(lines_as_passages(corpus, lines), corpus.settings))
+    words = [word for block in blocks for word in block.decode()]
+    if not words:
+        return Rows.of(Factor, [])
+    ids = model.known(np.concatenate([vocabulary.ids_of(b.words)[b.ids] for b in blocks]))
+    firsts = bounds_of(np.array([len(block.ids) for block in blocks])).tolist()
+    starts = np.concatenate([b.documents + first for b, first in zip(blocks, firsts, strict=False)])
+
+    matched = model.is_stored(1, ids) * (ids != vocabulary.unk) * 1
+    for k, level in enumerate(model.levels_along(ids), 2):
+        matched[model.is_stored(k, level.nodes)] = k
+    opens = ids == vocabulary.bos
+    scored = np.flatnonzero(~opens)
+    sentence_starts = np.flatnonzero(opens)[np.cumsum(opens) - 1]
+    reach = np.maximum(sentence_starts[scored], scored - model.order + 1)
+    probabilities = model.along(ids)[scored]
+    with np.errstate(divide="ignore"):
+        log10 = np.log10(probabilities)
+    columns = {
+        "line": starts.searchsorted(scored, "right") + first_line - 1,
+        "context": [" ".join(words[a:b]) for a, b in zip(reach, scored, strict=True)],
+        "word": [words[position] for position in scored],
+        "probability": probabilities,
+        "log10_probability": log10,
+        "surprisal_bits": 0.0 - log10 / math.log10(2),
+        "matched_order": matched[scored],
+    }
+    return Rows(Factor, len(scored), dict(columns))
+
+
+def perplexities(models: Sequence[LanguageModel], reader: Reader) -> Rows[Perplexity]:
+    """Read the text once and score it under each model."""
+    vocabulary = models[0].corpus.vocabulary
+    known_log10, unknown_log10 = np.zeros((2, len(models)))
+    first_zeros: list[str | None] = [None] * len(models)
+    tokens = oov = 0
+    for block in _scored_blocks(models, reader, reader.settings):
+        ids = block.ids[block.lead :]
+        is_unknown = ids == vocabulary.unk
+        tokens += int(np.count_nonzero(ids != vocabulary.bos))
+        oov += int(np.count_nonzero(is_unknown))
+        for index, log10 in enumerate(block.log10):
+            known_log10[index] += log10.sum(where=~is_unknown)
+            unknown_log10[index] += log10[is_unknown].sum()
+            if not first_zeros[index] and known_log10[index] + unknown_log10[index] == -np.inf:
+                stop = block.lead + int(np.argmin(log10)) + 1
+                first_zeros[index] = _last_ngram(models[index], block.ids[:stop])
+    if not tokens:
+        raise reader.no_tokens()
+    results = [
+        Perplexity(
+            smoothing=model.name,
+            order=model.order,
+            perplexity=float(10 ** (-(known + unknown) / tokens)),
+            perplexity_excluding_oov=float(10 ** (-known / (tokens - oov))),
+            tokens=tokens,
+            oov=oov,
+            cross_entropy_bits=float(0.0 - (known + unknown) / tokens / math.log10(2)),
+            signature=_signature(model, reader),
+            first_zero=zero,
+        )
+        for model, known, unknown, zero in zip(
+            models, known_log10, unknown_log10, first_zeros, strict=True
+        )
+    ]
+    return Rows.of(Perplexity, results)
+
+
+def _last_ngram(model: LanguageModel, ids: Array) -> str:
+    """The n-gram that ends a stream, cut at the start of its sentence."""
+    vocabulary, ngram = model.corpus.vocabulary, ids[-model.order :]
+    start = np.flatnonzero(ngram == vocabulary.bos).max(initial=0)
+    return " ".join(vocabulary.decode(ngram[start:]))
+
+
+def _signature(model: LanguageModel, reader: Reader) -> str:
+    """Every setting that changes the number, so that two perplexities can be seen to compare."""
+    import xxhash
+
+    settings, corpus = reader.settings, model.corpus
+    extra = xxhash.xxh32_hexdigest(" ".join(settings.abbreviations).encode())
+    version = corpus.manifest.get("nltk")
+    parts = {
+        "smoothing": model.name,
+        "order": model.order,
+        "tokenizer": f"nltk-{version}" if version else settings.tokenizer,
+        "sentences": "+".join(sorted(reader.report.modes)),
+        "case": "lower" if settings.lower else "kept",
+        "abbreviations": f"built-in+{extra}" if settings.abbreviations else "built-in",
+        "boilerplate": "kept" if settings.keep_boilerplate else "dropped",
+        "vocabulary": model.outcomes,
+        "model": corpus.container.checksum[:8],
+    }
+    return "|".join(f"{name}={value}" for name, value in parts.items())

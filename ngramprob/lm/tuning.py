@@ -1,0 +1,51 @@
+"""Fitting Jelinek-Mercer's weights to held-out text by expectation maximisation."""
+
+import numpy as np
+
+from ngramprob.arrays import Array
+from ngramprob.counts.corpus import Corpus
+from ngramprob.files import Path
+from ngramprob.lm.scoring import held_out_reader, id_blocks
+from ngramprob.lm.smoothers import JelinekMercer
+
+_MOST_TOKENS = 1_000_000  # far more than a dozen weights need
+_HIGHEST = 1 - 1e-6  # unknown words keep some mass even if the held-out text has none
+
+
+def fit_weights(corpus: Corpus, order: int, path: Path) -> tuple[float, ...]:
+    """The weights, from unigrams up, under which the file's text is most likely."""
+    reader = held_out_reader(corpus, path)
+    ids = np.empty(0, np.int64)
+    for block in id_blocks(corpus, reader, reader.settings):
+        if len(ids := np.append(ids, block.ids)) > _MOST_TOKENS:
+            break
+    if len(ids) == 0:
+        raise reader.no_tokens()
+
+    # At weights of one half, `own` is half the relative frequency and `rest` shows a seen context.
+    halves = JelinekMercer(corpus, order, (0.5,))
+    levels = [halves.terms(1, ids[:0], ids), *(level[1:] for level in halves.levels_along(ids))]
+    scored = ids != corpus.vocabulary.bos
+    frequencies = [2 * own[scored] for own, _ in levels]
+    applies = [rest[scored] < 1 for _, rest in levels]
+    weights = np.full(order, 0.5)
+    for _ in range(500):
+        weights, before = _improve(weights, frequencies, applies, 1 / halves.outcomes), weights
+        if np.abs(weights - before).max() < 1e-6:
+            break
+    return tuple(weights.round(6).tolist())
+
+
+def _improve(weights: Array, frequencies: list[Array], applies: list[Array], base: float) -> Array:
+    """One EM step: an order's new weight is the share it explains of the tokens that reach it."""
+    mixtures = [np.full(len(frequencies[0]), base)]
+    for weight, frequency, applied in zip(weights, frequencies, applies, strict=True):
+        mixtures.append(weight * frequency + (1 - weight * applied) * mixtures[-1])
+    improved = weights.copy()
+    reaching = np.ones(len(mixtures[0]))
+    for k in reversed(range(len(weights))):
+        explained = reaching * weights[k] * frequencies[k] / mixtures[k + 1]
+        if offered := reaching[applies[k]].sum():
+            improved[k] = min(explained.sum() / offered, _HIGHEST)
+        reaching -= explained
+    return improved
