@@ -1,0 +1,3 @@
+from ngramprob.cli.main import run
+
+run()

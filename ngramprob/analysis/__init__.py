@@ -1,0 +1,1 @@
+"""Questions about a corpus that its counts answer."""

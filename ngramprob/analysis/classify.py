@@ -1,0 +1,230 @@
+"""Texts in; a naive Bayes classifier's verdicts, its working, or its score on a test set out."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ngramprob.analysis.naive_bayes import NaiveBayes, Texts
+from ngramprob.arrays import Array, best_first, bounds_of, ratio
+from ngramprob.counts.corpus import Corpus
+from ngramprob.counts.documents import default_label
+from ngramprob.counts.vocabulary import MISSING
+from ngramprob.errors import NoAnswerError, require
+from ngramprob.files import Path
+from ngramprob.formats import number
+from ngramprob.lm.scoring import held_out_reading, held_out_settings, lines_as_passages
+from ngramprob.results import Step
+from ngramprob.rows import Column, Rows
+from ngramprob.settings import Reading
+from ngramprob.text.blocks import Passage
+from ngramprob.text.reader import Reader, Report
+from ngramprob.text.tokens import token_stream
+
+_LN10 = math.log(10)
+_TELLING = 10
+
+
+@dataclass(frozen=True)
+class Verdict:
+    label: str
+    probability: float | None
+    prior: float | None
+    log10_likelihood: float | None
+    log10_joint: float | None
+    unknown: int
+    """How many tokens of the text were dropped because the corpus lacks them."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    accuracy: float
+    documents: int
+    labels: list[str]
+    precision: list[float | None]
+    recall: list[float | None]
+    confusion: list[list[int]]
+    """A row for each true label and a column for each predicted one."""
+
+
+class Classifier:
+    """Naive Bayes over a model's labels. Get one from `Model.classifier`."""
+
+    def __init__(
+        self, corpus: Corpus, model: NaiveBayes, priors: Mapping[str, float] | None
+    ) -> None:
+        self._corpus, self._model, self._priors = corpus, model, model.priors(priors)
+        self.labels = model.labels
+        self.report: Report | None = None
+        """What the last `test` left out."""
+        with np.errstate(divide="ignore"):
+            self._log_priors = np.log(self._priors)
+
+    def classify(self, text: str) -> Rows[Verdict]:
+        """A row for each label, best first."""
+        texts = self._read(lines_as_passages(self._corpus, [text]))
+        require(len(texts.ids), "The text holds no token.")
+        likelihoods, posteriors = self._weigh(texts)
+        if np.isnan(posteriors).all():
+            raise NoAnswerError("The text is impossible under every label. Smooth with --alpha 1.")
+        labels = best_first(likelihoods[0] + self._log_priors, None)
+        unknown = np.repeat(_unknown(texts), len(labels))
+        return self._rows(labels, posteriors[0, labels], likelihoods[0, labels], unknown)
+
+    def classify_each(self, texts: Sequence[str]) -> Rows[Verdict]:
+        """A row for each text, with its best label; that is empty where no label is possible."""
+        read = self._read(lines_as_passages(self._corpus, texts))
+        labels, posteriors, likelihoods = self._best(read)
+        is_blank = np.diff(read.starts, append=len(read.ids)) == 0
+        labels[is_blank], posteriors[is_blank], likelihoods[is_blank] = MISSING, np.nan, np.nan
+        return self._rows(labels, posteriors, likelihoods, _unknown(read))
+
+    def explain(self, text: str) -> Rows[Step]:
+        """Prior, likelihood, evidence and posterior for each label, then the most telling words."""
+        verdicts = list(self.classify(text))
+        evidence = (
+            float(np.logaddexp.reduce([(v.log10_joint or 0) * _LN10 for v in verdicts])) / _LN10
+        )
+        steps = [step for verdict in verdicts for step in self._joint_steps(verdict)]
+        joints = " + ".join(_power(verdict.log10_joint) for verdict in verdicts)
+        steps.append(
+            Step("P(text)", "Σ P(text, label)", f"{joints} = {_power(evidence)}", 10**evidence)
+        )
+        for verdict in verdicts:
+            formula = f"P(text, {verdict.label}) / P(text)"
+            numbers = f"{_power(verdict.log10_joint)} / {_power(evidence)}"
+            steps.append(Step(f"P({verdict.label} | text)", formula, numbers, verdict.probability))
+        return Rows.of(Step, [*steps, *self._telling(text, verdicts[0].label, verdicts[1].label)])
+
+    def test(self, paths: Path | Iterable[Path], reading: Reading | None = None) -> Evaluation:
+        """Classify labelled documents, which are labelled as the corpus's were."""
+        corpus, truth = self._corpus, list[str]()
+        reading = held_out_reading(corpus, reading)
+        reading = replace(
+            reading, label_field=reading.label_field or corpus.manifest["label_field"]
+        )
+        reader = Reader(held_out_settings(corpus), reading, paths)
+        self.report = reader.report
+
+        def noting_labels() -> Iterator[Passage]:
+            for passage in reader:
+                default = [default_label(passage.source, corpus.documents.label_by)]
+                truth.extend(passage.labels or default * len(passage.starts))
+                yield passage
+
+        texts = self._read(noting_labels())
+        if len(texts.ids) == 0:
+            raise reader.no_tokens()
+        require(
+            set(truth) & set(self.labels),
+            f"The test documents' labels ({', '.join(sorted(set(truth))[:5])}) are none of the "
+            f"model's ({', '.join(self.labels[:5])}). Name their files or folders alike, or give "
+            "--label-field.",
+        )
+        return _evaluate(self.labels, truth, self._best(texts)[0])
+
+    def _read(self, passages: Iterable[Passage]) -> Texts:
+        corpus, empty = self._corpus, np.empty(0, np.int32)
+        blocks = list(token_stream(passages, corpus.settings, corpus.vocabulary.ids_of))
+        bounds = bounds_of(np.array([len(block.ids) for block in blocks], np.int64))
+        starts = [np.minimum(b.documents + bounds[i], bounds[i + 1]) for i, b in enumerate(blocks)]
+        return Texts(
+            np.concatenate([empty, *(b.ids for b in blocks)]), np.concatenate([empty, *starts])
+        )
+
+    def _weigh(self, texts: Texts) -> tuple[Array, Array]:
+        """ln P(text | label) and P(label | text), a row for each text."""
+        likelihoods = self._model.log_likelihoods(texts)
+        joint = likelihoods + self._log_priors
+        with np.errstate(invalid="ignore"):
+            relative = np.exp(joint - joint.max(1, keepdims=True))
+        return likelihoods, relative / relative.sum(1, keepdims=True)
+
+    def _best(self, texts: Texts) -> tuple[Array, Array, Array]:
+        """Each text's best label or MISSING, with its posterior and its log likelihood."""
+        labels, values = np.empty(len(texts.starts), np.int64), np.empty((2, len(texts.starts)))
+        for first, some in texts.slabs():
+            likelihoods, posteriors = self._weigh(some)
+            rows, best = np.arange(len(posteriors)), posteriors.argmax(1)
+            labels[first + rows] = np.where(np.isnan(posteriors[:, 0]), MISSING, best)
+            values[:, first + rows] = posteriors[rows, best], likelihoods[rows, best]
+        return labels, values[0], values[1]
+
+    def _rows(
+        self, labels: Array, posteriors: Array, likelihoods: Array, unknown: Array
+    ) -> Rows[Verdict]:
+        columns: dict[str, Column] = {
+            "label": np.array([*self.labels, ""], object)[labels].tolist(),
+            "probability": posteriors,
+            "prior": np.append(self._priors, np.nan)[labels],
+            "log10_likelihood": likelihoods / _LN10,
+            "log10_joint": (likelihoods + self._log_priors[labels]) / _LN10,
+            "unknown": unknown,
+        }
+        return Rows(Verdict, len(labels), columns)
+
+    def _joint_steps(self, verdict: Verdict) -> Iterator[Step]:
+        label, likelihood = verdict.label, _power(verdict.log10_likelihood)
+        formula = f"Π P(word | {label})"
+        if self._model.event == "bernoulli":
+            formula += f" × Π (1 − P(absent word | {label}))"
+        yield Step(f"P({label})", "prior", "", verdict.prior)
+        yield Step(f"P(text | {label})", formula, likelihood, 10 ** (verdict.log10_likelihood or 0))
+        numbers = f"{number(verdict.prior)} × {likelihood}"
+        yield Step(
+            f"P(text, {label})",
+            f"P({label}) × P(text | {label})",
+            numbers,
+            10 ** (verdict.log10_joint or 0),
+        )
+
+    def _telling(self, text: str, best: str, second: str) -> Iterator[Step]:
+        """The features that do most to part the best label from the runner-up."""
+        texts = self._read(lines_as_passages(self._corpus, [text]))
+        names, counts, table = self._model.feature_probabilities(texts)
+        ours, theirs = (table[:, self.labels.index(label)] for label in (best, second))
+        odds = ratio(ours, theirs, np.inf)
+        with np.errstate(divide="ignore"):
+            strengths = np.abs(np.log(odds)) * counts
+        for i in best_first(strengths, _TELLING).tolist():
+            formula = f"P({names[i]} | {best}) / P({names[i]} | {second})"
+            numbers = f"{number(ours[i])} / {number(theirs[i])}"
+            yield Step(f"telling: {names[i]}", formula, numbers, float(odds[i]))
+
+
+def _unknown(texts: Texts) -> Array:
+    places = np.flatnonzero(texts.ids == MISSING)
+    return np.diff(places.searchsorted(texts.starts), append=len(places))
+
+
+def _power(log10: float | None) -> str:
+    """Ten to a power that may be far below what a float can hold."""
+    exponent = log10 or 0
+    if exponent > -300 or exponent == -math.inf:
+        return number(10**exponent)
+    return f"{10 ** (exponent % 1):.5f}e{math.floor(exponent)}"
+
+
+def _evaluate(known: list[str], truth: list[str], predicted: Array) -> Evaluation:
+    labels = [*known, *sorted(set(truth) - {*known, ""})]
+    indices = {label: index for index, label in enumerate(labels)}
+    actual = np.array([indices.get(label, MISSING) for label in truth])
+    confusion = np.zeros((len(labels), len(labels) + 1), np.int64)  # the extra column: no verdict
+    np.add.at(confusion, (actual[actual != MISSING], predicted[actual != MISSING]), 1)
+    hits = confusion.diagonal()
+
+    def shares(totals: Array) -> list[float | None]:
+        return [
+            int(hit) / int(total) if total else None
+            for hit, total in zip(hits, totals, strict=True)
+        ]
+
+    return Evaluation(
+        accuracy=float(hits.sum() / confusion.sum()),
+        documents=int(confusion.sum()),
+        labels=labels,
+        precision=shares(confusion.sum(0)[:-1]),
+        recall=shares(confusion.sum(1)),
+        confusion=confusion[:, :-1].tolist(),
+    )

@@ -1,0 +1,146 @@
+"""The most associated n-grams of a corpus, and the collocates of one phrase."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ngramprob.analysis.association import Contingency, log_dice
+from ngramprob.arrays import Array, best_first, factorize, locate, slabs
+from ngramprob.counts.corpus import Corpus
+from ngramprob.counts.trie import pack_keys
+from ngramprob.errors import require, require_choice
+from ngramprob.parallel import map_on_threads
+from ngramprob.rows import Column, Rows
+from ngramprob.settings import MEASURES, SIDES
+
+
+@dataclass(frozen=True)
+class Collocation:
+    ngram: str
+    """The n-gram, or the collocate."""
+    count: int
+    logdice: float
+    pmi: float
+    t: float
+    chi2: float
+    g2: float
+    expected: float
+    word_counts: list[int]
+    """How often each of the words occurs in all."""
+
+
+def associated_ngrams(
+    corpus: Corpus, n: int, shown: Array, min_count: int, by: str, limit: int | None
+) -> Rows[Collocation]:
+    require(n in (2, 3), "Collocations are bigrams (-n 2) or trigrams (-n 3). For rows, use -k.")
+    require(n <= corpus.order, f"{corpus.name} has order {corpus.order}. Count again with -n {n}.")
+    trie = corpus.trie
+    nodes = np.flatnonzero(corpus.counts(n) >= max(min_count, 1))
+    ngrams = trie.ngrams(n, nodes)
+    kept = shown[ngrams].all(1)
+    nodes, ngrams = nodes[kept], ngrams[kept]
+    word_counts = list(corpus.counts(1)[ngrams.T])
+    margins: dict[tuple[int, ...], Array | int] = {(0,) * n: corpus.tokens}
+    margins |= {
+        tuple(row): counts
+        for row, counts in zip(np.eye(n, dtype=int).tolist(), word_counts, strict=True)
+    }
+    margins[(1,) * n] = corpus.counts(n)[nodes]
+    if n == 3:
+        margins[1, 1, 0] = corpus.counts(2)[trie.parents(3, nodes)]
+        margins[0, 1, 1] = corpus.counts(2)[trie.walk(ngrams[:, 1:])]
+        margins[1, 0, 1] = _gapped_counts(corpus, ngrams)
+    return _ranked(
+        margins, word_counts, lambda rows: corpus.vocabulary.phrases(ngrams[rows]), by, limit
+    )
+
+
+def _gapped_counts(corpus: Corpus, trigrams: Array) -> Array:
+    """How often each trigram's first and last words stand with any one token between them."""
+    trie = corpus.trie
+    wanted, places = factorize(pack_keys(trigrams[:, 0], trigrams[:, 2], trie.bits))
+
+    def count(part: slice) -> Array:
+        some = trie.ngrams(3, np.arange(part.start, part.stop))
+        found = locate(wanted, pack_keys(some[:, 0], some[:, 2], trie.bits))
+        return np.bincount(found + 1, corpus.counts(3)[part], len(wanted) + 1)[1:]
+
+    totals = sum(map_on_threads(count, slabs(trie.sizes[3], 1 << 18)), np.zeros(len(wanted)))
+    return totals[places]
+
+
+def collocates(
+    corpus: Corpus,
+    positions: Array,
+    length: int,
+    span: tuple[int, str],
+    shown: Array,
+    min_count: int,
+    by: str,
+    limit: int | None,
+) -> Rows[Collocation]:
+    """The words within a window of a phrase, counted as Evert's (2008) surface co-occurrence.
+
+    A token in the windows of two occurrences counts once. The table then sorts all N tokens by
+    whether they are in a window and whether they are the collocate, so no cell can be negative.
+    """
+    window, side = span
+    require(1 <= window <= 100, "The window can be 1 to 100 tokens.")
+    require_choice("side", side, SIDES)
+    stream, is_word = corpus.stream, corpus.vocabulary.non_markers()
+    in_window = np.zeros(len(stream.ids), bool)
+    for step, reached in ((-1, positions), (1, positions + length - 1)):
+        for _ in range(window if side != ("right" if step < 0 else "left") else 0):
+            reached = reached + step
+            reached = reached[is_word.take(stream.at(reached))]
+            in_window[reached] = True
+    counts = np.bincount(stream.ids[np.flatnonzero(in_window)], minlength=len(is_word))
+    words = np.flatnonzero(shown & (counts >= max(min_count, 1)))
+    word_counts = [np.full(len(words), len(positions)), corpus.counts(1)[words]]
+    margins: dict[tuple[int, ...], Array | int] = {
+        (1, 1): counts[words],
+        (1, 0): int(counts.sum()),
+        (0, 1): word_counts[1],
+        (0, 0): corpus.tokens,
+    }
+    return _ranked(
+        margins, word_counts, lambda rows: corpus.vocabulary.decode(words[rows]), by, limit
+    )
+
+
+def _ranked(
+    margins: dict[tuple[int, ...], Array | int],
+    word_counts: list[Array],
+    names: Callable[[Array], list[str]],
+    by: str,
+    limit: int | None,
+) -> Rows[Collocation]:
+    require_choice("measure", by, MEASURES)
+    counts = np.asarray(margins[max(margins)])
+
+    def measure(name: str, rows: Array | slice, signed: bool = False) -> Array:
+        if name == "count":
+            return counts[rows]
+        if name == "logdice":
+            return log_dice(counts[rows].astype(float), [some[rows] for some in word_counts])
+        table = Contingency({k: v if isinstance(v, int) else v[rows] for k, v in margins.items()})
+        values: Array = table.expected_count if name == "expected" else getattr(table, name)()
+        # χ² and G² are large for words that avoid each other too; those rank last.
+        return np.copysign(values, table.count - table.expected_count) if signed else values
+
+    scores = map_on_threads(partial(measure, by, signed=True), slabs(len(counts), 1 << 15))
+    best = best_first(np.concatenate([counts[:0], *scores]), limit)
+
+    def column(name: str) -> Column:
+        return lambda part: measure(name, best[part])
+
+    columns: dict[str, Column] = {"ngram": lambda part: names(best[part])}
+    columns |= {
+        name: column(name) for name in ("count", "logdice", "pmi", "t", "chi2", "g2", "expected")
+    }
+    columns["word_counts"] = lambda part: np.transpose(
+        [c[best[part]] for c in word_counts]
+    ).tolist()
+    return Rows(Collocation, len(best), columns, len(counts))

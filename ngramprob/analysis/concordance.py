@@ -1,0 +1,105 @@
+"""Positions in the stream in; each match in the text as it was written, with its context, out."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from ngramprob.analysis.parts import sentence_starts
+from ngramprob.analysis.passages import Passages
+from ngramprob.arrays import Array, factorize
+from ngramprob.counts.corpus import Corpus
+from ngramprob.errors import InputError, require
+from ngramprob.lm.chain import mix, seed_of
+from ngramprob.rows import Column, Rows
+from ngramprob.settings import lowercase
+
+
+@dataclass(frozen=True)
+class Concordance:
+    source: str
+    line: int
+    left: str
+    match: str
+    right: str
+
+
+def sampled(positions: Array, size: int, seed: int | None) -> Array:
+    """A random choice of the positions, in text order, and the same for a seed everywhere."""
+    require(size > 0, "A sample needs at least one line.")
+    ranks = mix(seed_of(seed) + positions.astype(np.uint64))
+    return np.sort(positions[np.argsort(ranks, kind="stable")[:size]])
+
+
+def sorted_by(corpus: Corpus, positions: Array, length: int, keys: str) -> Array:
+    """Sort matches by neighbours such as `R1,R2` or `L1`, whatever their case. `M` is the match."""
+    ranks = np.zeros(len(positions), np.int64)
+    for key in keys.upper().split(","):
+        if not (parsed := re.fullmatch(r"([LR])([1-9]\d?)|M", key.strip())):
+            raise InputError(f"Cannot sort by {key!r}. Name neighbours, as in R1,R2 or L1, or M.")
+        if parsed[1]:
+            step = 1 if parsed[1] == "R" else -1
+            places = positions + (length - 1) * (step > 0)
+            for _ in range(int(parsed[2])):
+                places = places + step
+                for _marker in range(2):  # the next sentence's words are neighbours on the line
+                    places += step * _is_marker(corpus, places)
+            columns = [places]
+        else:
+            columns = [positions + distance for distance in range(length)]
+        for column in columns:
+            ids, indices = factorize(corpus.stream.at(column))
+            words = [lowercase(word) for word in corpus.vocabulary.decode(ids)]
+            order = {word: rank for rank, word in enumerate(sorted(set(words)))}
+            folded = np.array([order[word] for word in words], np.int64)
+            ranks = factorize(ranks * len(order) + folded[indices])[1]
+    return positions[np.argsort(ranks, kind="stable")]
+
+
+def _is_marker(corpus: Corpus, positions: Array) -> Array:
+    ids = corpus.stream.at(positions)
+    return np.asarray((ids == corpus.vocabulary.bos) | (ids == corpus.vocabulary.eos))
+
+
+def concordance(
+    corpus: Corpus, positions: Array, length: int, width: int | None, total: int
+) -> Rows[Concordance]:
+    """`width` is the characters of context on each side; None gives the whole sentence."""
+    require(width is None or 0 <= width <= 10_000, "The width can be 0 to 10,000 characters.")
+    passages, documents = Passages(corpus), corpus.documents
+    openings = np.append(sentence_starts(corpus), len(corpus.stream.ids)) if width is None else None
+
+    @cache
+    def spans() -> tuple[Array, Array, Array]:
+        """Each match's document, first byte and end."""
+        starts = passages.starts(positions)
+        return (
+            documents.holding(positions),
+            starts,
+            np.maximum(passages.stops(positions + length - 1), starts),
+        )
+
+    def context(part: slice, to_left: bool) -> list[str]:
+        holders, starts, stops = (values[part] for values in spans())
+        if width is not None:
+            return (
+                passages.before(starts, holders, width)
+                if to_left
+                else passages.after(stops, holders, width)
+            )
+        assert openings is not None
+        following = openings.searchsorted(positions[part], "right")
+        if to_left:
+            return passages.between(passages.starts(openings[following - 1]), starts)
+        return passages.between(stops, passages.stops(openings[following] - 1))
+
+    lines = cache(lambda: passages.lines(spans()[1], spans()[0]))
+    columns: dict[str, Column] = {
+        "source": lambda part: documents.source_names(spans()[0][part]),
+        "line": lambda part: lines()[part],
+        "left": lambda part: context(part, True),
+        "match": lambda part: passages.between(spans()[1][part], spans()[2][part]),
+        "right": lambda part: context(part, False),
+    }
+    return Rows(Concordance, len(positions), columns, total)

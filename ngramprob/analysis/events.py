@@ -1,0 +1,75 @@
+"""Events that are more than one fixed phrase: sets of words, wildcards, any letter case."""
+
+import numpy as np
+
+from ngramprob.analysis.parts import divide, probability_within
+from ngramprob.analysis.patterns import parse_pattern
+from ngramprob.arrays import Array
+from ngramprob.counts.queries import QueryParser
+from ngramprob.errors import NoAnswerError, require
+from ngramprob.results import Probability
+from ngramprob.rows import Rows
+
+
+class Event:
+    """A set of token positions, and perhaps a wider set that it is conditional on."""
+
+    def __init__(
+        self,
+        parser: QueryParser,
+        text: str,
+        any_of: bool,
+        given: str | None,
+        glob: bool,
+        ignore_case: bool,
+    ) -> None:
+        self._corpus, self._given_text = parser.corpus, given
+        self._corpus.need_counts()
+        self._given: Array | None = None
+
+        def word_set(words: str) -> tuple[str, Array]:
+            patterns = [
+                parse_pattern(parser, word, glob, ignore_case)
+                for word in parser.split(words) or [""]
+            ]
+            for name, masks in patterns:
+                is_word = (
+                    len(masks) == 1
+                    and not (masks[0] & ~self._corpus.vocabulary.non_markers()).any()
+                )
+                require(is_word, f"A set holds single tokens of the text, and {name} is not one.")
+            names = dict.fromkeys(pattern.text for pattern in patterns)
+            return " ".join(names), np.logical_or.reduce([pattern.masks[0] for pattern in patterns])
+
+        if not any_of and given is None:
+            self._name, self._masks = parse_pattern(parser, text, glob, ignore_case)
+            return
+        require(
+            any_of or len(parser.split(text)) <= 1, "With --given, give one word, or add --any."
+        )
+        self._name, mask = word_set(text)
+        if given is not None:
+            self._given = word_set(given)[1]
+            mask &= self._given
+        self._masks = [mask]
+
+    def _count(self, masks: list[Array]) -> int:
+        if len(masks) == 1:
+            return int(self._corpus.counts(1)[masks[0]].sum())
+        return len(self._corpus.stream.search(masks))
+
+    def probability(self) -> Probability:
+        total = self._corpus.tokens if self._given is None else self._count([self._given])
+        if not total:
+            raise NoAnswerError(
+                f"None of {self._given_text} occurs, so nothing is conditional on it."
+            )
+        count = self._count(self._masks)
+        return Probability(self._name, count, total, count / total)
+
+    def within(self, per: str) -> Rows[Probability]:
+        stream = self._corpus.stream
+        given = None if self._given is None else stream.where(self._given)
+        return probability_within(
+            divide(self._corpus, per), self._name, stream.search(self._masks), given
+        )

@@ -1,0 +1,131 @@
+"""The n-grams that are typical of one body of text against another."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ngramprob.analysis.association import g2_terms
+from ngramprob.analysis.frequency import table_ngrams
+from ngramprob.analysis.parts import divide
+from ngramprob.analysis.patterns import StopWords, shown_words
+from ngramprob.arrays import Array, best_first, factorize
+from ngramprob.building.words import sort_words
+from ngramprob.counts.corpus import Corpus
+from ngramprob.counts.trie import pack_keys, word_bits
+from ngramprob.counts.vocabulary import Vocabulary
+from ngramprob.errors import require, require_choice
+from ngramprob.rows import Column, Rows
+from ngramprob.text import strings
+
+
+@dataclass(frozen=True)
+class Keyword:
+    ngram: str
+    count: int
+    reference_count: int
+    g2: float
+    log_ratio: float
+    per_million: float
+    reference_per_million: float
+
+
+class Frequencies(NamedTuple):
+    """Distinct n-grams as rows of ids, their counts, and the tokens of the text they came from."""
+
+    vocabulary: Vocabulary
+    ngrams: Array
+    counts: Array
+    tokens: int
+
+
+def corpus_frequencies(corpus: Corpus, n: int) -> Frequencies:
+    vocabulary = corpus.vocabulary
+    if n <= corpus.order:
+        nodes, counts = table_ngrams(corpus, n, vocabulary.non_markers(), 1)
+        return Frequencies(vocabulary, corpus.trie.ngrams(n, nodes), counts, corpus.tokens)
+    groups = corpus.stream.group(corpus.stream.windows(n, vocabulary.non_markers()), n)
+    return Frequencies(vocabulary, groups.ngrams, groups.counts, corpus.tokens)
+
+
+def label_frequencies(corpus: Corpus, n: int, label: str) -> tuple[Frequencies, Frequencies]:
+    """Of the documents with a label, and of all the others."""
+    labels, division = corpus.documents.labels[0], divide(corpus, "label")
+    require_choice("label", label, labels)
+    tokens = int(division.sizes[labels.index(label)])
+    require(
+        0 < tokens < corpus.tokens, f"There must be text both with the label {label} and without."
+    )
+    positions = corpus.stream.windows(n, corpus.vocabulary.non_markers())
+    is_other = division.holding(positions) != labels.index(label)
+    parts, ngrams, counts = corpus.stream.group(positions, n, is_other.astype(np.int64))
+    return (
+        Frequencies(corpus.vocabulary, ngrams[parts == 0], counts[parts == 0], tokens),
+        Frequencies(
+            corpus.vocabulary, ngrams[parts == 1], counts[parts == 1], corpus.tokens - tokens
+        ),
+    )
+
+
+def _side_by_side(ours: Frequencies, theirs: Frequencies) -> tuple[Vocabulary, Array, Array]:
+    """A joint vocabulary, the n-grams of either in token order, and each side's counts in a row."""
+    vocabulary, ngrams = ours.vocabulary, np.concatenate([ours.ngrams, theirs.ngrams])
+    if theirs.vocabulary is not vocabulary:
+        both = strings.concatenate([vocabulary.strings, theirs.vocabulary.strings])
+        words, numbers = strings.intern(both)
+        ngrams[len(ours.ngrams) :] += len(vocabulary)
+        vocabulary, ids = sort_words(words, np.arange(len(words)))
+        ngrams = ids[numbers][ngrams]
+    rows = np.zeros(len(ngrams), np.int64)
+    for column in ngrams.T:
+        keys, rows = factorize(pack_keys(rows, column, word_bits(len(vocabulary))))
+    distinct, counts = (
+        np.empty((len(keys), ngrams.shape[1]), np.int64),
+        np.zeros((2, len(keys)), np.int64),
+    )
+    distinct[rows] = ngrams
+    counts[0, rows[: len(ours.counts)]], counts[1, rows[len(ours.counts) :]] = (
+        ours.counts,
+        theirs.counts,
+    )
+    return vocabulary, distinct, counts
+
+
+def two_term_g2(counts: Array, sizes: Array) -> Array:
+    """Rayson and Garside's (2000) log-likelihood, from the n-gram's own two cells."""
+    expected = counts.sum(0) * (sizes / sizes.sum())
+    return np.asarray(np.maximum(g2_terms(counts, expected).sum(0), 0))
+
+
+def log_ratio(counts: Array, sizes: Array) -> Array:
+    """Hardie's (2014) binary logarithm of the ratio of rates. A count of 0 stands as 0.5."""
+    ours, theirs = np.maximum(counts, 0.5) / sizes
+    return np.asarray(np.log2(ours / theirs))
+
+
+def keywords(
+    ours: Frequencies,
+    theirs: Frequencies,
+    negative: bool,
+    min_count: int,
+    hiding: tuple[bool, StopWords],
+    limit: int | None,
+) -> Rows[Keyword]:
+    vocabulary, ngrams, counts = _side_by_side(ours, theirs)
+    sizes = np.array([[ours.tokens], [theirs.tokens]], float)
+    more, less = (1, 0) if negative else (0, 1)
+    is_key = (counts[more] / sizes[more] > counts[less] / sizes[less]) & (counts[more] >= min_count)
+    rows = np.flatnonzero(is_key & shown_words(vocabulary, *hiding)[ngrams].all(1))
+    g2 = two_term_g2(counts[:, rows], sizes)
+    best = best_first(g2, limit)
+    counts = counts[:, rows[best]]
+    columns: dict[str, Column] = {
+        "ngram": lambda part: vocabulary.phrases(ngrams[rows[best[part]]]),
+        "count": counts[0],
+        "reference_count": counts[1],
+        "g2": g2[best],
+        "log_ratio": log_ratio(counts, sizes),
+        "per_million": counts[0] * 1e6 / ours.tokens,
+        "reference_per_million": counts[1] * 1e6 / theirs.tokens,
+    }
+    return Rows(Keyword, len(best), columns, len(rows))

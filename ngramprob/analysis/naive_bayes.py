@@ -1,0 +1,198 @@
+"""Naive Bayes over a corpus's labels, trained from its token stream when it is asked for.
+
+For every event model the log joint probability of a text and a label is a sum
+
+    base[label] + features(text) · unseen[label] + Σ bonus(feature, label)
+
+where only the pairs of a feature and a label that occur in training have a bonus.
+"""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ngramprob.arrays import (
+    KEY_BITS,
+    Array,
+    bounds_of,
+    locate,
+    owners_of,
+    ranges,
+    ratio,
+    run_heads,
+    slabs,
+    sort_with_order,
+    tally,
+)
+from ngramprob.counts.corpus import Corpus
+from ngramprob.counts.trie import pack_keys
+from ngramprob.counts.vocabulary import MISSING
+from ngramprob.errors import ModelError, require, require_choice
+from ngramprob.parallel import map_on_threads
+from ngramprob.settings import EVENTS
+
+_SLAB = 1 << 19
+_SLAB_DOCUMENTS = 1 << 12
+
+
+class Texts(NamedTuple):
+    """Documents as a stream of ids, MISSING for unknown words, and where each starts."""
+
+    ids: Array
+    starts: Array
+
+    def slabs(self) -> Iterator[tuple[int, "Texts"]]:
+        """Runs of whole documents, each with the index of its first."""
+        by_size = self.starts.searchsorted(np.arange(0, len(self.ids), _SLAB))
+        cuts = {*by_size.tolist(), *range(0, len(self.starts), _SLAB_DOCUMENTS), len(self.starts)}
+        bounds = np.append(self.starts, len(self.ids))
+        for first, stop in pairwise(sorted(cuts)):
+            ids = self.ids[bounds[first] : bounds[stop]]
+            yield first, Texts(ids, bounds[first:stop] - bounds[first])
+
+
+def _log(probabilities: Array) -> Array:
+    """Logarithms as a pair of rows: the finite part, and how many factors are 0.
+
+    Such pairs can be added and subtracted, which -inf cannot, so alpha may be 0.
+    """
+    is_zero = probabilities == 0
+    return np.stack([np.log(np.where(is_zero, 1, probabilities)), is_zero])
+
+
+class NaiveBayes:
+    def __init__(self, corpus: Corpus, event: str, alpha: float, order: int) -> None:
+        require_choice("event model", event, EVENTS)
+        require(0 <= alpha < 1e100, "--alpha must be 0 or more.")
+        require(order in (1, 2), "Features are words (-n 1), or words and bigrams (-n 2).")
+        self._corpus, self.event, self._alpha, self._order = corpus, event, alpha, order
+        self.labels, owners = corpus.documents.labels
+        if self.labels[0] == "":  # records whose label is empty are left out
+            self.labels, owners = self.labels[1:], owners - 1
+        if len(self.labels) < 2:
+            raise ModelError(
+                f"{corpus.name} has only one label, and a classifier needs two. Count a file or a "
+                "folder for each class, or a table of records with --label-field."
+            )
+        self._feature_bits = order * corpus.trie.bits
+        room = KEY_BITS - self._feature_bits
+        require(
+            max(len(self.labels), _SLAB_DOCUMENTS).bit_length() <= room,
+            "Too many features: use -n 1.",
+        )
+        self.documents = np.bincount(owners[owners >= 0])
+        self._train(Texts(corpus.stream.ids, corpus.documents.starts), owners)
+
+    def _occurrences(self, texts: Texts) -> tuple[Array, Array]:
+        """The document and the feature of each word, and of each bigram of known words."""
+        vocabulary, ids = self._corpus.vocabulary, texts.ids
+        holders = owners_of(np.diff(texts.starts, append=len(ids)))
+        is_word = (ids != vocabulary.bos) & (ids != vocabulary.eos) & (ids != MISSING)
+        documents, features = holders[is_word], ids[is_word].astype(np.int64)
+        if self._order == 2:
+            pairs = np.flatnonzero(is_word[:-1] & is_word[1:])
+            bigrams = pack_keys(
+                ids[pairs].astype(np.int64) + 1, ids[pairs + 1], self._corpus.trie.bits
+            )
+            documents, features = np.append(documents, holders[pairs]), np.append(features, bigrams)
+        return documents, features
+
+    def features(self, texts: Texts) -> tuple[Array, Array, Array]:
+        """Each distinct document and feature, and what the event model makes of its count."""
+        keys, counts = tally(pack_keys(*self._occurrences(texts), self._feature_bits))
+        documents, features = np.divmod(keys, 1 << self._feature_bits)
+        return documents, features, counts if self.event == "multinomial" else np.ones_like(counts)
+
+    def _train(self, texts: Texts, owners: Array) -> None:
+        size = len(self.labels)
+
+        def count(slab: tuple[int, Texts]) -> tuple[Array, Array]:
+            multinomial = self.event == "multinomial"
+            documents, features = (self._occurrences if multinomial else self.features)(slab[1])[:2]
+            labels = owners[slab[0] :].take(documents)
+            return tally((features * size + labels)[labels >= 0])
+
+        keys, counts = map(np.concatenate, zip(*map_on_threads(count, texts.slabs()), strict=True))
+        keys, order = sort_with_order(keys)
+        firsts = np.flatnonzero(run_heads(keys))
+        features, self._entry_labels = np.divmod(keys[firsts], size)
+        firsts_of_features = np.flatnonzero(run_heads(features))
+        self._known = features[firsts_of_features]
+        self._entry_bounds = np.append(firsts_of_features, len(features))
+        self._weigh(
+            np.diff(bounds_of(counts[order])[np.append(firsts, len(keys))]), self._entry_labels
+        )
+
+    def _weigh(self, counts: Array, labels: Array) -> None:
+        alpha, size, features = self._alpha, len(self.labels), len(self._known)
+        if self.event == "bernoulli":
+            totals = self.documents + 2 * alpha
+        else:
+            totals = np.bincount(labels, counts, size) + alpha * features
+        self._seen, self._never = (
+            (counts + alpha) / totals[labels],
+            ratio(np.array(alpha), totals, 0),
+        )
+        seen, self._unseen, self._base = _log(self._seen), _log(self._never), np.zeros((2, size))
+        if self.event == "bernoulli":  # start from a text that lacks every feature
+            lacks_seen, lacks_unseen = _log(1 - self._seen), _log(1 - self._never)
+            self._base += [np.bincount(labels, row, size) for row in lacks_seen]
+            self._base += (features - np.bincount(labels, minlength=size)) * lacks_unseen
+            seen, self._unseen = seen - lacks_seen, self._unseen - lacks_unseen
+        self._bonus = seen - self._unseen[:, labels]
+
+    def _entries(self, known: Array) -> tuple[Array, Array]:
+        """The training entries of some known features, and which of those each belongs to."""
+        sizes = self._entry_bounds[known + 1] - self._entry_bounds[known]
+        return ranges(self._entry_bounds[known], sizes), owners_of(sizes)
+
+    def log_likelihoods(self, texts: Texts) -> Array:
+        """ln P(text | label), a row for each text. Features that training never saw are dropped."""
+        documents, features, counts = self.features(texts)
+        known = locate(self._known, features)
+        documents, counts, known = (
+            values[known != MISSING] for values in (documents, counts, known)
+        )
+        shape = (len(texts.starts), len(self.labels))
+        lengths = np.bincount(documents, counts, shape[0])
+        sums = self._base[:, None] + lengths[:, None] * self._unseen[:, None]
+        for part in slabs(len(known), max((1 << 22) // shape[1], 1)):
+            entries, owners = self._entries(known[part])
+            cells = documents[part][owners] * shape[1] + self._entry_labels[entries]
+            for total, bonus in zip(sums, self._bonus, strict=True):
+                np.add.at(total.reshape(-1), cells, counts[part][owners] * bonus[entries])
+        return np.where(sums[1] > 0.5, -np.inf, sums[0])
+
+    def feature_probabilities(self, texts: Texts) -> tuple[list[str], Array, Array]:
+        """One text's known features: their names, their counts, and P(feature | label) in rows."""
+        _, features, counts = self.features(texts)
+        known = locate(self._known, features)
+        features, counts, known = (values[known != MISSING] for values in (features, counts, known))
+        probabilities = np.tile(self._never, (len(known), 1))
+        entries, owners = self._entries(known)
+        probabilities[owners, self._entry_labels[entries]] = self._seen[entries]
+        firsts, lasts = self._corpus.trie.split(features)
+        word = self._corpus.vocabulary.__getitem__
+        pairs = zip(firsts.tolist(), lasts.tolist(), strict=True)
+        return (
+            [f"{word(a - 1)} {word(b)}" if a else word(b) for a, b in pairs],
+            counts,
+            probabilities,
+        )
+
+    def priors(self, given: Mapping[str, float] | None) -> Array:
+        """Labels that are given no prior share what is left as they share the documents."""
+        priors, is_open = np.zeros(len(self.labels)), np.ones(len(self.labels), bool)
+        for label, prior in (given or {}).items():
+            require_choice("label", label, self.labels)
+            require(0 <= prior <= 1, f"The prior of {label} must lie between 0 and 1.")
+            priors[self.labels.index(label)], is_open[self.labels.index(label)] = prior, False
+        left = 1 - priors.sum()
+        require(
+            left > -0.011 and (is_open.any() or left < 0.011),
+            f"The priors add up to {priors.sum():g}, and must add up to 1.",
+        )
+        priors[is_open] = max(left, 0) * self.documents[is_open] / self.documents[is_open].sum()
+        return np.asarray(priors / priors.sum())

@@ -1,0 +1,132 @@
+"""From tokens back to the text as it was written."""
+
+import re
+import unicodedata
+from functools import cached_property
+
+import numpy as np
+
+from ngramprob.arrays import Array, bounds_of, factorize, slabs
+from ngramprob.counts.corpus import Corpus
+from ngramprob.settings import BOS, EOS, GAP, lowercase
+
+_QUOTES = str.maketrans("“”„‟‘’‚ς", '""""\'\'\'σ')
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
+
+
+class Passages:
+    """A model stores the byte at which each token's chunk starts. The rest is worked out here."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        corpus.need_text()
+        self._corpus = corpus
+        self._text, self._offsets = corpus.arrays["text"], corpus.arrays["offsets"]
+
+    def starts(self, positions: Array) -> Array:
+        """The first byte of each token. A marker has no width."""
+        return self._spans(positions)[0]
+
+    def stops(self, positions: Array) -> Array:
+        return self._spans(positions)[1]
+
+    def _spans(self, positions: Array) -> tuple[Array, Array]:
+        """Each distinct chunk is aligned with its tokens once."""
+        offsets, ids = self._offsets.take(positions), self._corpus.stream.ids
+        firsts, ends = self._chunk_edge(positions, -1), self._chunk_edge(positions, 1) + 1
+        stops = np.where(ends < len(ids), self._offsets.take(ends, mode="clip"), len(self._text))
+        chunks = self._slices(offsets, stops)
+        # The same chunk may open a sentence or not, and so have a marker among its tokens or not.
+        numbers = {chunk: number for number, chunk in enumerate(dict.fromkeys(chunks))}
+        kinds = np.fromiter(map(numbers.__getitem__, chunks), np.int64, len(chunks))
+        opens = ids.take(firsts) == self._corpus.vocabulary.bos
+        distinct, places = factorize((factorize(kinds << 32 | (ends - firsts))[1] << 1) | opens)
+        examples = np.empty(len(distinct), np.int64)
+        examples[places] = np.arange(len(places))
+        aligned = [
+            _align(chunks[i].decode(), self._corpus.vocabulary.decode(ids[firsts[i] : ends[i]]))
+            for i in examples.tolist()
+        ]
+        table = np.array([span for spans in aligned for span in spans], np.int64).reshape(-1, 2)
+        rows = bounds_of((ends - firsts)[examples])[places] + positions - firsts
+        return table[rows, 0] + offsets, table[rows, 1] + offsets
+
+    def _chunk_edge(self, positions: Array, step: int) -> Array:
+        """The first, or last, position that shares each position's chunk."""
+        edges, offsets = positions.copy(), self._offsets.take(positions)
+        shared = np.flatnonzero(self._offsets.take(positions + step, mode="clip") == offsets)
+        side = "right" if step > 0 else "left"
+        edges[shared] = self._offsets.searchsorted(offsets[shared], side) - (step > 0)  # type: ignore[call-overload]
+        return edges
+
+    def _slices(self, starts: Array, stops: Array) -> list[bytes]:
+        text = self._text.data
+        return [text[a:b].tobytes() for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
+
+    def between(self, starts: Array, stops: Array) -> list[str]:
+        """Stretches of the text, each on one line with single spaces."""
+        joined = b"\n".join(b" ".join(piece.split()) for piece in self._slices(starts, stops))
+        return joined.decode(errors="ignore").split("\n")[: len(starts)]
+
+    @cached_property
+    def _document_bytes(self) -> Array:
+        return np.append(self._corpus.documents.columns["bytes"].astype(np.int64), len(self._text))
+
+    @cached_property
+    def _bytes_per_character(self) -> int:
+        return 1 if np.mean(self._corpus.vocabulary.data >= 0x80) < 0.05 else 3
+
+    def before(self, starts: Array, documents: Array, width: int) -> list[str]:
+        """Up to `width` characters before each byte, within its document."""
+        reach = (width + 8) * self._bytes_per_character
+        texts = self.between(np.maximum(starts - reach, self._document_bytes[documents]), starts)
+        return [
+            text[len(text) - width :].lstrip(" ") if len(text) > width else text for text in texts
+        ]
+
+    def after(self, stops: Array, documents: Array, width: int) -> list[str]:
+        reach = (width + 8) * self._bytes_per_character
+        texts = self.between(stops, np.minimum(stops + reach, self._document_bytes[documents + 1]))
+        return [text[:width].rstrip(" ") for text in texts]
+
+    def lines(self, places: Array, documents: Array) -> Array:
+        """The line in its source of each byte. All of a record is on the record's line."""
+        origins = self._document_bytes[documents]
+        text = self._text[(first := origins.min(initial=len(self._text))) : places.max(initial=0)]
+        found = [
+            np.flatnonzero(text[part] == ord("\n")) + part.start
+            for part in slabs(len(text), 1 << 20)
+        ]
+        line_ends = np.concatenate([places[:0], *found]) + first
+        within = line_ends.searchsorted(places) - line_ends.searchsorted(origins) + 1
+        records = self._corpus.documents.columns["lines"][documents]
+        return np.where(records > 0, records, within)
+
+
+def _skeleton(text: str) -> str:
+    """What a character and the token that it went into have in common, whatever cleaning did."""
+    return unicodedata.normalize("NFKD", lowercase(text)).translate(_QUOTES).replace("\u0307", "")
+
+
+def _align(chunk: str, tokens: list[str]) -> list[tuple[int, int]]:
+    """The bytes of a chunk that each of its tokens came from."""
+    visible = _COLOUR_CODE.sub(lambda code: "\xad" * len(code[0]), chunk)
+    pieces = [
+        "" if character in "\xad\ufeff\u2060" else _skeleton(character) for character in visible
+    ]
+    owners = [index for index, piece in enumerate(pieces) for _ in piece]
+    edges = bounds_of(np.array([len(character.encode()) for character in chunk])).tolist()
+    skeleton, spans, cursor, stop = "".join(pieces), [], 0, 0
+    for token in tokens:
+        forms = {"“": ('"', "``", "''"), "”": ('"', "''"), GAP: (GAP, " ", "\n")}.get(
+            token, (_skeleton(token),)
+        )
+        found = [(at, form) for form in forms if form and (at := skeleton.find(form, cursor)) >= 0]
+        if token in (BOS, EOS):
+            spans.append((stop, stop))
+        elif found:
+            at, form = min(found)
+            cursor = at + len(form)
+            spans.append((edges[owners[at]], stop := edges[owners[cursor - 1] + 1]))
+        else:  # cleaning changed its inside, as in `_any_thing`: it gets the rest of the chunk
+            spans.append((stop, max(len(chunk.split(None, 1)[0].encode()), stop)))
+    return spans

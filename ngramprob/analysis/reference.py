@@ -1,0 +1,155 @@
+"""What `keyness` compares with: another model, a word-frequency list, or a text."""
+
+import csv
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain, islice
+
+import numpy as np
+
+from ngramprob.analysis.keyness import Frequencies, corpus_frequencies
+from ngramprob.building.merge import require_same_settings
+from ngramprob.building.run import count_corpus
+from ngramprob.counts.corpus import Corpus
+from ngramprob.counts.vocabulary import Vocabulary
+from ngramprob.errors import InputError, require
+from ngramprob.files import Path
+from ngramprob.lm.scoring import held_out_reading
+from ngramprob.opening import is_arpa, open_corpus
+from ngramprob.settings import BOS, EOS, UNK, Reading, lowercase
+from ngramprob.storage import is_model
+from ngramprob.text.cleaning import compose
+from ngramprob.text.decoding import Decoder, each_line, read_bytes
+from ngramprob.text.reader import Reader
+
+_COUNT = re.compile(r"\d+(?:\.0+)?|\d{1,3}(?:[,. \xa0]\d{3})+")
+_WORD_COLUMNS = ("ngram", "word", "type", "token", "term", "lemma", "feature")
+_COUNT_COLUMNS = ("count", "freq", "frequency")
+_HEAD = 100
+
+
+def reference_frequencies(
+    corpus: Corpus, reference: Corpus | Path, n: int, reading: Reading | None
+) -> Frequencies:
+    reading = held_out_reading(corpus, reading)
+    if not isinstance(reference, Corpus):
+        path = os.fspath(reference)
+        if os.path.isfile(path) and (is_model(path) or is_arpa(path)):
+            reference = open_corpus(path)
+        elif listed := _read_list(path, reading):
+            return _list_frequencies(listed, n, corpus.settings.lower, path)
+        else:
+            reference = count_corpus(Reader(corpus.settings, reading, path), n)
+    reference.need_counts("A reference")
+    require_same_settings(corpus, reference)
+    return corpus_frequencies(reference, n)
+
+
+def _split(line: str, separator: str | None) -> list[str]:
+    cells = (
+        next(csv.reader([line], delimiter=separator))
+        if separator in (",", ";")
+        else line.split(separator)
+    )
+    return [cell.strip() for cell in cells]
+
+
+def _columns(rows: list[list[str]]) -> tuple[int, int, int] | None:
+    """If these rows begin a frequency list: its first row of data, word column and count column."""
+    for index, row in enumerate(rows[:5]):
+        names = [cell.lower().strip('"') for cell in row]
+        words, counts = (
+            [i for i, name in enumerate(names) if name in known]
+            for known in (_WORD_COLUMNS, _COUNT_COLUMNS)
+        )
+        if words and counts and rows[index + 1 :] and _has_count(rows[index + 1], counts[0]):
+            return index + 1, words[0], counts[0]
+    width = len(rows[-1])
+    first = next(index for index, row in enumerate(rows) if len(row) == width)
+    first += not any(map(_COUNT.fullmatch, rows[first]))  # a header with other names
+    data = rows[first:]
+    if (
+        not data
+        or first > 5
+        or not 2 <= width <= 6
+        or sum(len(row) == width for row in data) < 0.9 * len(data)
+    ):
+        return None
+    numeric = [
+        i for i in range(width) if sum(_has_count(row, i) for row in data) >= 0.9 * len(data)
+    ]
+    textual = [
+        i
+        for i in range(width)
+        if any(re.search(r"[^\W\d]", "".join(row[i : i + 1])) for row in data)
+    ]
+    textual = [i for i in textual if i not in numeric]
+    if (
+        not numeric
+        or len(textual) != 1
+        or sum(row[textual[0]].count(" ") for row in data if len(row) == width) > 3 * len(data)
+    ):
+        return None
+    return first, textual[0], min((i for i in numeric if i > textual[0]), default=numeric[-1])
+
+
+def _has_count(row: list[str], column: int) -> bool:
+    return column < len(row) and _COUNT.fullmatch(row[column]) is not None
+
+
+def _read_list(path: str, reading: Reading) -> Counter[str] | None:
+    """The entries of a word-frequency list, or None if the file is something else."""
+    if reading.input_format != "auto" or not os.path.isfile(path):
+        return None
+    text = each_line(Decoder(path, reading.encoding).decode(read_bytes(path)))
+    lines = (
+        (number, line.rstrip()) for number, line in enumerate(text, 1) if line.strip(" ,;\t\n")
+    )
+    try:
+        head = list(islice(lines, _HEAD))
+    except InputError:  # the reader of texts will say what is wrong with it
+        return None
+    if not head or max(len(line) for _, line in head) > 10_000:
+        return None
+    for separator in ("\t", ",", ";", None):
+        if found := _columns([_split(line, separator) for _, line in head]):
+            first, word, count = found
+            return _entries(chain(head[first:], lines), separator, word, count, path)
+    return None
+
+
+def _entries(
+    lines: Iterable[tuple[int, str]], separator: str | None, word: int, count: int, path: str
+) -> Counter[str]:
+    entries: Counter[str] = Counter()
+    for number, line in lines:
+        row = _split(line, separator)
+        if not _has_count(row, count) or word >= len(row):
+            raise InputError(
+                f"{path}, line {number}: expected a word and its count. If this is a text and "
+                "not a frequency list, add --input-format text."
+            )
+        entries[row[word]] += int(re.sub(r"\.0{1,2}$|\D", "", row[count])[:18])
+    return entries
+
+
+def _list_frequencies(listed: Counter[str], n: int, lower: bool, path: str) -> Frequencies:
+    """The list's words must add up to its corpus's size, since nothing else gives it."""
+    by_size: dict[int, Counter[tuple[str, ...]]] = {1: Counter(), n: Counter()}
+    for entry, count in listed.items():
+        words = tuple(compose(lowercase(entry) if lower else entry).split())
+        if len(words) in by_size and BOS not in words and EOS not in words:
+            by_size[len(words)][words] += count
+    require(
+        by_size[n].total(), f"The frequency list {path} has no {n}-grams. Give a text or a model."
+    )
+    known = sorted({BOS, EOS, UNK, *chain.from_iterable(by_size[n])})
+    ids = {word: id_ for id_, word in enumerate(known)}
+    return Frequencies(
+        Vocabulary(*Vocabulary.pack(known)),
+        np.array([[ids[word] for word in ngram] for ngram in by_size[n]]),
+        np.array(list(by_size[n].values())),
+        by_size[1].total() or by_size[n].total(),
+    )

@@ -1,0 +1,217 @@
+"""Commands that make, describe and convert models."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import signal
+import sys
+from contextlib import suppress
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import ngramprob
+from ngramprob import settings as choices
+from ngramprob.cli import options
+from ngramprob.cli.options import command, flag
+
+if TYPE_CHECKING:
+    from ngramprob import Model, Reading, Settings
+    from ngramprob.cli.output import Output
+
+_SUMMARY = (
+    "tokens",
+    "types",
+    "sentences",
+    "documents",
+    "order",
+    "tokenizer",
+    "sentence_mode",
+    "lower",
+)
+
+
+@command(
+    options.files,
+    options.destination,
+    options.order("The longest n-grams to tabulate, up to 12.", 3),
+    options.text_settings,
+    options.labelled_reading,
+    options.choice(
+        "--label-by", choices.LABEL_RULES, "Default: folder if there are several, else file."
+    ),
+    options.machine,
+    click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster."),
+    options.output,
+)
+def count(
+    files: tuple[str, ...], output: str, settings: Settings, out: Output, **rest: Any
+) -> None:
+    """Build a model from files, folders or a pipe.
+
+    Files may be text, JSON Lines, CSV, TSV or Parquet, and may be compressed. The model holds the
+    text itself as well as its counts.
+
+    ngramprob count "corpora/p&p.txt"
+    ngramprob count corpora/ -n 4 --lower -o novels.ngp
+    """
+    if rest["scheduler"] and sys.platform != "win32":
+        signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # a closed socket is an error to report
+    replaced = _title_of(output)
+    with out.progress() as progress:
+        model = ngramprob.count(
+            options.inputs(files), output=output, progress=progress, **asdict(settings), **rest
+        )
+    _summarize(model, output, replaced, out)
+
+
+@command(
+    click.argument("models", nargs=-1, required=True, type=options.PATH, metavar="MODEL..."),
+    options.destination,
+    options.order("Default: the models' own."),
+    options.machine,
+    options.output,
+)
+def merge(models: tuple[str, ...], output: str, out: Output, **rest: Any) -> None:
+    """Join models, as if counted together.
+
+    ngramprob merge monday.ngp tuesday.ngp -o week.ngp
+    """
+    replaced = _title_of(output)
+    with out.progress() as progress:
+        model = ngramprob.merge(models, output=output, progress=progress, **rest)
+    _summarize(model, output, replaced, out)
+
+
+def _title_of(path: str) -> str | None:
+    from ngramprob.storage import is_model
+
+    with suppress(ngramprob.NgramprobError, OSError, LookupError, ValueError):
+        if os.path.isfile(path) and is_model(path):
+            return ngramprob.load(path).title
+    return None
+
+
+def _summarize(model: Model, path: str, replaced: str | None, out: Output) -> None:
+    facts = model.info()
+    if out.is_pretty:
+        from ngramprob.cli import terminal
+
+        terminal.line(f"Counted {model.title} into {path}", "bold")
+        terminal.pairs({name.replace("_", " "): getattr(facts, name) for name in _SUMMARY})
+        heads = [model.top(n, limit=5) for n in range(1, min(model.order, 2) + 1)]
+        size = min(map(len, heads))
+        columns = [head.column(name)[:size] for head in heads for name in ("ngram", "count")]
+        terminal.line("")
+        terminal.grid(["unigram", "count", "bigram", "count"][: len(columns)], columns)
+        terminal.line("")
+    else:
+        out.rows(ngramprob.Rows.of(type(facts), [facts]).only(_SUMMARY), "tokens")
+    out.left_out(model)
+    if replaced:
+        out.note(f"Replaced {path}, which held {replaced}.")
+    if out.is_pretty:
+        words = model.top(limit=1, punctuation=False).column("ngram")
+        where = [] if path == os.environ.get("NGRAMPROB_MODEL", "model.ngp") else ["-m", path]
+        out.note(f"Next, try: ngramprob {shlex.join(['next', *words, *where])}")
+
+
+@command(
+    options.model,
+    flag("--verify", help="Check every byte of the model against its checksum."),
+    flag("--documents", help="A row for each document."),
+    options.limit,
+    options.output,
+)
+def info(model: Model, verify: bool, documents: bool, limit: int | None, out: Output) -> None:
+    """Show a model's sizes, settings and statistics.
+
+    ngramprob info
+    ngramprob info --documents --format csv
+    """
+    if verify:
+        model.verify()
+        out.note("Verified: every byte is as it was written.")
+    if documents:
+        out.rows(model.documents().head(out.limit(limit)), "tokens", model.title)
+        return
+    facts = model.info()
+    values = asdict(facts)
+    is_enough = out.value or (out.fields and set(out.fields) <= set(values))
+    if facts.tokens is not None and not is_enough:  # the statistics take a pass over the text
+        values |= asdict(model.statistics())
+    if not out.is_pretty:
+        out.rows(
+            ngramprob.Rows(type(facts), 1, {k: [value] for k, value in values.items()}), "tokens"
+        )
+        return
+    from ngramprob.cli import terminal
+
+    sources, discounts = values.pop("sources"), values.pop("discounts")
+    values |= {f"order-{k} discounts": row for k, row in enumerate(discounts, 1)}
+    if model.settings.abbreviations:
+        values["abbreviations"] = list(model.settings.abbreviations)
+    more = f" and {len(sources) - 10:,} more" if len(sources) > 10 else ""
+    values["sources"] = ", ".join(sources[:10]) + more or None
+    terminal.caption(model.title)
+    terminal.pairs(
+        {name.replace("_", " "): value for name, value in values.items() if value is not None}
+    )
+
+
+@command(
+    options.files,
+    options.text_settings,
+    click.option(
+        "-m", "--model", "path", type=options.PATH, help="Use this model's text settings."
+    ),
+    options.reading,
+    options.output,
+)
+def tokenize(
+    files: tuple[str, ...], settings: Settings, path: str | None, reading: Reading, out: Output
+) -> None:
+    """Print a text as it is counted: a sentence a line.
+
+    ngramprob tokenize corpora/alice.txt --lower
+    """
+    if path and settings != ngramprob.Settings():
+        raise ngramprob.InputError("Give -m or text settings, not both.")
+    settings = ngramprob.load(path).settings if path else settings
+    pieces = ngramprob.tokenize(options.inputs(files), settings=settings, reading=reading)
+    if out.is_default:
+        out.write(pieces)
+        return
+    from ngramprob.results import Sample
+    from ngramprob.text.decoding import whole_lines
+
+    for text in whole_lines(pieces):
+        lines = text.split("\n")[:-1]
+        tokens = [line.split(" ") for line in lines]
+        out.rows(ngramprob.Rows(Sample, len(lines), {"text": lines, "tokens": tokens}), "text")
+
+
+@command(
+    options.model_or_arpa,
+    click.option(
+        "-o", "--output", type=options.PATH, required=True, help="The file to write, or -."
+    ),
+    options.choice("--to", choices.EXPORT_KINDS, "Default: as the file's name says."),
+    options.order("ARPA: this lower order. Tables: only this order."),
+    click.option(
+        "--prune", metavar="A,B,C", help="ARPA: drop n-grams with at most these counts, by order."
+    ),
+    options.notes,
+)
+def export(model: Model, output: str, prune: str | None, out: Output, **rest: Any) -> None:
+    """Write ARPA, count tables or a textless model.
+
+    The name says which: .arpa, .tsv or .csv, each perhaps with .gz, .bz2, .xz or .zst; .parquet;
+    or .ngp. An ARPA model exported as .ngp opens at once.
+
+    ngramprob export -o novel.arpa.gz --prune 0,1,2
+    ngramprob export -o bigrams.csv -n 2
+    """
+    model.export(output, prune=options.numbers(prune or "", int, "--prune 0,1,2"), **rest)

@@ -1,0 +1,110 @@
+"""The naive Bayes command."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import ngramprob
+from ngramprob import settings as choices
+from ngramprob.cli import options
+from ngramprob.cli.options import command, flag
+from ngramprob.errors import require
+
+if TYPE_CHECKING:
+    from ngramprob import Model, Reading
+    from ngramprob.analysis.classify import Evaluation
+    from ngramprob.cli.output import Output
+
+
+@command(
+    click.argument("words", nargs=-1, metavar="TEXT..."),
+    options.model,
+    options.choice("--event", choices.EVENTS, "The event model.", "multinomial"),
+    click.option(
+        "--alpha",
+        type=float,
+        default=1.0,
+        show_default=True,
+        help="Added to each count; 0 is unsmoothed.",
+    ),
+    click.option(
+        "--prior",
+        "priors",
+        multiple=True,
+        metavar="LABEL=P",
+        help="Default: the labels' shares of documents.",
+    ),
+    options.order("2 adds bigrams to the features.", 1),
+    flag("--test", help="The arguments are labelled files or folders: report accuracy."),
+    options.labelled_reading,
+    options.limit,
+    options.explain,
+    options.output,
+)
+def classify(
+    words: tuple[str, ...],
+    model: Model,
+    priors: tuple[str, ...],
+    test: bool,
+    reading: Reading,
+    limit: int | None,
+    explain: bool,
+    out: Output,
+    **rest: Any,
+) -> None:
+    """Label a text by naive Bayes.
+
+    The labels are those that count stored. With - for TEXT, label each line of standard input.
+
+    ngramprob classify "Off with her head" --explain
+    ngramprob classify --test reviews/test/
+    """
+    require(words, "Give a text, - for lines of standard input, or --test with labelled files.")
+    require(not explain or not (test or words == ("-",)), "--explain takes one text.")
+    classifier = model.classifier(priors=_parse_priors(priors), **rest)
+    caption = f"{model.title} · {rest['event']}, alpha {rest['alpha']:g}"
+    if test:
+        _show_evaluation(out, classifier.test(words, reading), caption)
+        out.left_out(classifier)
+    elif words == ("-",):
+        for lines in model.lines("-", reading=reading):
+            out.rows(classifier.classify_each(lines), "probability")
+    else:
+        rows = classifier.classify(" ".join(words))
+        if explain:
+            out.steps(classifier.explain(" ".join(words)), caption)
+        else:
+            out.rows(
+                rows.head(out.limit(limit)),
+                "probability",
+                caption,
+                ["unknown", "log10_joint"],
+                bars=True,
+            )
+        if unknown := rows[0].unknown:
+            out.note(f"Dropped {unknown:,} unknown word{'s' * (unknown > 1)}.")
+
+
+def _parse_priors(texts: tuple[str, ...]) -> dict[str, float]:
+    pairs = [text.rpartition("=") for text in texts]
+    try:
+        return {label: float(share) for label, _, share in pairs}
+    except ValueError:
+        raise ngramprob.InputError("Write each prior as in --prior spam=0.2.") from None
+
+
+def _show_evaluation(out: Output, result: Evaluation, caption: str) -> None:
+    if not out.is_pretty:
+        out.row(result, "accuracy", caption)
+        return
+    from ngramprob.cli import terminal
+
+    terminal.caption(caption)
+    terminal.line(f"Accuracy {result.accuracy:.4g} on {result.documents:,} documents", "bold")
+    terminal.grid(
+        ["label", "precision", "recall"], [result.labels, result.precision, result.recall]
+    )
+    terminal.line("")
+    terminal.matrix("true \\ predicted", result.labels, result.confusion)

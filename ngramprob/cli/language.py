@@ -1,0 +1,216 @@
+"""Commands that use a model as a language model."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ngramprob.cli import options
+from ngramprob.cli.options import command, flag, number
+from ngramprob.errors import require
+
+if TYPE_CHECKING:
+    from ngramprob import Model, Reading
+    from ngramprob.cli.output import Output
+
+
+@command(
+    options.optional_words,
+    options.model_or_arpa,
+    number("-k", "--limit", default=5, help="How many sentences."),
+    options.seed,
+    options.order("Use this lower order; 2 is the bigram chain."),
+    options.smoothing("mle"),
+    click.option(
+        "--temperature",
+        type=float,
+        default=1.0,
+        metavar="T",
+        help="Below 1 is safer, above 1 wilder; 0 is greedy.",
+    ),
+    click.option(
+        "--top-p",
+        type=float,
+        default=1.0,
+        metavar="P",
+        help="Draw among the likeliest words that hold this share.",
+    ),
+    number("--min-tokens", default=1, help="Reject shorter sentences."),
+    number("--max-tokens", least=1, help="Reject longer sentences."),
+    flag("--novel", help="Reject sentences that stand in the corpus."),
+    options.output,
+)
+def sample(words: tuple[str, ...], model: Model, out: Output, **rest: Any) -> None:
+    """Draw sentences from the Markov chain.
+
+    Any words given start each sentence.
+
+    ngramprob sample -k 5 --seed 1
+    ngramprob sample Mr. Darcy --novel --max-tokens 20
+    """
+    start = " ".join(words)
+    with out.spelling(model, start):
+        rows = model.sample(start, **rest)
+        if out.is_default:
+            out.text(rows, "text")
+        else:
+            out.rows(
+                rows,
+                "text",
+                f"{model.title} · {model.describe(rest['smoothing'], rest['order'])}",
+                ["tokens"],
+            )
+
+
+@command(
+    options.files,
+    click.option("--text", metavar="TEXT", help="Score this, and read no file."),
+    options.model_or_arpa,
+    options.smoothing("kneser-ney"),
+    options.lower_order,
+    options.explain,
+    options.reading,
+    options.output,
+)
+def score(
+    files: tuple[str, ...],
+    text: str | None,
+    model: Model,
+    explain: bool,
+    reading: Reading,
+    out: Output,
+    **lm: Any,
+) -> None:
+    """Give each line its chain-rule probability.
+
+    There is one row for each line of the files or of standard input, blank lines included.
+
+    ngramprob score --text "I am not afraid of you." --explain
+    ngramprob score sentences.txt --value
+    """
+    require(text is None or not files, "Give --text or files, not both.")
+    caption, line = f"{model.title} · {model.describe(**lm, default='kneser-ney')}", 1
+    for lines in (
+        [[text]] if text is not None else model.lines(options.inputs(files), reading=reading)
+    ):
+        rows = (
+            model.explain_score(lines, first_line=line, **lm)
+            if explain
+            else model.score(lines, **lm)
+        )
+        hidden = ["log10_probability"] + ["line"] * (text is not None) if explain else []
+        out.rows(rows, "log10_probability", caption, hidden)
+        caption, line = "", line + len(lines)
+    out.left_out(model)
+    out.caution(lm["smoothing"])
+
+
+@command(
+    options.files,
+    options.model_or_arpa,
+    click.option(
+        "-s",
+        "--smoothing",
+        "names",
+        multiple=True,
+        metavar="NAME[:X]",
+        help=f"{options.SMOOTHERS} Default: kneser-ney. Repeat it to compare.",
+    ),
+    options.tune,
+    click.option(
+        "-n",
+        "--order",
+        "orders",
+        type=int,
+        multiple=True,
+        metavar="N",
+        help="Use this lower order. Repeat it to compare.",
+    ),
+    options.reading,
+    options.output,
+)
+def perplexity(
+    files: tuple[str, ...],
+    model: Model,
+    names: tuple[str, ...],
+    tune: str | None,
+    orders: tuple[int, ...],
+    reading: Reading,
+    out: Output,
+) -> None:
+    """Measure the model on held-out text.
+
+    ngramprob perplexity corpora/persuasion.txt
+    ngramprob perplexity test.txt -s laplace -s kneser-ney -n 2 -n 3
+    """
+    tuned = "jelinek-mercer"
+    require(not (tune and names) or tuned in names, f"--tune fits the weights of -s {tuned}.")
+    smoothings = [
+        options.smoothing_of(name, tune if name in (tuned, None) else None)
+        for name in names or [None]
+    ]
+    rows = model.compare(
+        options.inputs(files), smoothings=smoothings, orders=orders, reading=reading
+    )
+    if out.is_pretty:
+        from ngramprob.cli import terminal
+
+        terminal.caption(
+            f"{model.title} · {rows[0].tokens:,} tokens scored, {rows[0].oov:,} unknown"
+        )
+        fields = (
+            "smoothing",
+            "order",
+            "perplexity",
+            "perplexity_excluding_oov",
+            "cross_entropy_bits",
+        )
+        terminal.grid(
+            [*fields[:3], "excluding OOV", "bits/token"], [rows.column(name) for name in fields]
+        )
+        terminal.caption(rows[0].signature.split("|", 2)[2] if len(rows) > 1 else rows[0].signature)
+    else:
+        out.rows(rows, "perplexity")
+    for row in rows:
+        if row.first_zero:
+            out.note(
+                f"Under {row.smoothing} at order {row.order} the perplexity is infinite: "
+                f"the first n-gram with probability 0 is {row.first_zero}"
+            )
+    out.left_out(model)
+
+
+@command(
+    options.files,
+    options.model_or_arpa,
+    click.option(
+        "--min-perplexity",
+        type=float,
+        default=0.0,
+        metavar="X",
+        help="Keep lines at or above this.",
+    ),
+    click.option(
+        "--max-perplexity",
+        type=float,
+        default=float("inf"),
+        metavar="X",
+        help="Keep lines at or below this.",
+    ),
+    flag("--add-score", help="Put the perplexity before each line, or into each record."),
+    options.smoothing("kneser-ney"),
+    options.lower_order,
+    options.reading,
+    options.notes,
+    name="filter",
+)
+def filter_(files: tuple[str, ...], model: Model, out: Output, **rest: Any) -> None:
+    """Pass on the lines within a perplexity range.
+
+    Lines and JSON Lines records that are kept come out byte for byte. Blank ones are dropped.
+
+    ngramprob filter crawl.jsonl.gz --max-perplexity 500 > kept.jsonl
+    """
+    out.write_bytes(model.filter(options.inputs(files), **rest))
+    out.left_out(model)

@@ -1,0 +1,320 @@
+"""Options that several commands share, each defined once so that it means the same everywhere.
+
+A *bundle* is a group of options that reaches the command as one ready object.
+"""
+
+from __future__ import annotations
+
+import inspect
+import sys
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import click
+
+import ngramprob
+from ngramprob import settings
+from ngramprob.errors import require
+
+if TYPE_CHECKING:
+    from ngramprob.cli.output import Output
+
+Function: TypeAlias = Callable[..., Any]
+Decorator: TypeAlias = Callable[[Function], Function]
+
+
+class Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`--` is a frequent token in novels, so among a query's words it is one of them.
+
+        Before the first word, and with something after it, it ends the options as usual.
+        """
+        if "--" in args and any(param.name == "words" for param in self.params):
+            first = args.index("--")
+            ctx.resilient_parsing, resilient = True, ctx.resilient_parsing
+            earlier = self.make_parser(ctx).parse_args(args[:first])[0].get("words")
+            ctx.resilient_parsing = resilient
+            rest = args[first + 1 :]
+            is_option = bool(rest) and any(rest[0] in param.opts for param in self.params)
+            if (isinstance(earlier, tuple) and earlier) or not rest or is_option:
+                args = [" --" if arg == "--" else arg for arg in args]
+            elif not rest[0].startswith("-"):
+                ctx.meta["note"] = (
+                    "The leading -- ended the options. For the token, write it twice."
+                )
+        return super().parse_args(ctx, args)
+
+
+def command(*decorators: Decorator, name: str | None = None) -> Callable[[Function], click.Command]:
+    """Make a command with these options. The last paragraph of its docstring is examples."""
+
+    def decorate(function: Function) -> click.Command:
+        text, _, examples = inspect.cleandoc(function.__doc__ or "").rpartition("\n\n")
+        epilog = "\b\nExamples:\n  " + examples.replace("\n", "\n  ")
+        return click.command(name, cls=Command, help=text, epilog=epilog)(
+            group(*decorators)(function)
+        )
+
+    return decorate
+
+
+def group(*decorators: Decorator) -> Decorator:
+    def decorate(function: Function) -> Function:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def bundle(name: str, make: Function, *options: Decorator) -> Decorator:
+    """Pass `name=make(...)` to a command in place of the options that `make` takes."""
+    taken = make.__code__.co_varnames[: make.__code__.co_argcount]
+
+    def decorate(function: Function) -> Function:
+        @wraps(function)
+        def call(**values: Any) -> Any:
+            values[name] = make(**{key: values.pop(key) for key in taken if key in values})
+            return function(**values)
+
+        return group(*options)(call)
+
+    return decorate
+
+
+def flag(*names: str, help: str) -> Decorator:
+    return click.option(*names, is_flag=True, help=help)
+
+
+def choice(name: str, choices: tuple[str, ...], help: str, default: str | None = None) -> Decorator:
+    kind = click.Choice(choices, case_sensitive=False)
+    return click.option(name, type=kind, default=default, show_default=bool(default), help=help)
+
+
+def number(*names: str, help: str, default: int | None = None, least: int = 0) -> Decorator:
+    """A whole number. The library checks the upper limits, since it can say what to do instead."""
+
+    def check(_ctx: click.Context, _param: click.Parameter, value: int | None) -> int | None:
+        if value is not None and not least <= value < 2**62:
+            raise click.BadParameter(f"it must be {least} or more, and within reason.")
+        return value
+
+    shown = default is not None
+    return click.option(
+        *names,
+        type=int,
+        default=default,
+        show_default=shown,
+        callback=check,
+        metavar="N",
+        help=help,
+    )
+
+
+def numbers(text: str, kind: Callable[[str], Any], example: str) -> tuple[Any, ...]:
+    try:
+        return tuple(map(kind, text.replace(",", " ").split()))
+    except ValueError:
+        raise ngramprob.InputError(f"Expected numbers, as in {example}, not {text!r}.") from None
+
+
+def order(help: str, default: int | None = None) -> Decorator:
+    return number("-n", "--order", help=help, default=default, least=1)
+
+
+PATH = click.Path(readable=False)
+words = click.argument("words", nargs=-1, metavar="WORD...")
+optional_words = click.argument("words", nargs=-1, metavar="[WORD]...")
+files = click.argument("files", nargs=-1, type=PATH, metavar="[FILE]...")
+limit = number("-k", "--limit", help="Rows to show; 0 is all. Default: 20 in a table, else all.")
+lower_order = order("Use this lower order of the model.")
+per = choice("--per", settings.DIVISIONS, "Answer within each, with a `source` column.")
+seed = click.option("--seed", type=int, metavar="N", help="Gives the same result on every machine.")
+explain = flag("--explain", help="Show the working.")
+ignore_case = flag("-i", "--ignore-case", help="Match any letter case.")
+glob = flag("--glob", help="Read *, ? and [abc] as wildcards within a token.")
+quiet = flag("-q", "--quiet", help="No progress or notes; only errors.")
+parts = number("--parts", least=1, help="Cut the corpus into N equal parts.")
+destination = click.option(
+    "-o", "--output", type=PATH, default="model.ngp", show_default=True, help="The model to write."
+)
+
+
+def inputs(files: Sequence[str]) -> Sequence[str]:
+    """No files means standard input, unless that is a keyboard and nobody asked for it."""
+    require(files or not sys.stdin.isatty(), "Name a file, or give - to type the text.")
+    return files or ["-"]
+
+
+def min_count(default: int) -> Decorator:
+    return number("--min-count", default=default, help="Leave out rarer rows.")
+
+
+def _output(
+    format: str | None = None,
+    header: bool = False,
+    fields: str | None = None,
+    value: bool = False,
+    quiet: bool = False,
+) -> Output:
+    from ngramprob.cli.output import Output
+
+    out = Output(format, header, fields, value, quiet)
+    if note := click.get_current_context().meta.get("note"):
+        out.note(note)
+    return out
+
+
+output = bundle(
+    "out",
+    _output,
+    choice("--format", ("table", "tsv", "csv", "json"), "Default: table on a terminal, else tsv."),
+    flag("--header", help="Give TSV a header row."),
+    click.option("--fields", metavar="A,B", help="Print only these columns."),
+    flag("--value", help="Print the main number alone."),
+    quiet,
+)
+notes = bundle("out", _output, quiet)
+
+
+def open_model(
+    path: str, tokenizer: str | None = None, sentences: str | None = None, lower: bool = False
+) -> ngramprob.Model:
+    model = ngramprob.load(path, tokenizer=tokenizer, sentences=sentences, lower=lower or None)
+    click.get_current_context().ensure_object(list).append(model)
+    return model
+
+
+_model_path = click.option(
+    "-m", "--model", "path", type=PATH, default="model.ngp", envvar="NGRAMPROB_MODEL",
+    help="The model. Default: $NGRAMPROB_MODEL, or model.ngp.",
+)  # fmt: skip
+model = bundle("model", open_model, _model_path)
+model_or_arpa = bundle(
+    "model",
+    open_model,
+    _model_path,
+    choice("--tokenizer", settings.TOKENIZERS, "For an ARPA model. Default: whitespace."),
+    choice("--sentences", settings.SENTENCE_MODES, "For an ARPA model."),
+    flag("--lower", help="For an ARPA model: lower-case the text."),
+)
+
+
+def _settings(
+    tokenizer: str, sentences: str, lower: bool, abbreviations: str | None, keep_boilerplate: bool
+) -> ngramprob.Settings:
+    extra = tuple(ngramprob.read_words(abbreviations)) if abbreviations else ()
+    return ngramprob.Settings(tokenizer, sentences, lower, extra, keep_boilerplate)
+
+
+text_settings = bundle(
+    "settings",
+    _settings,
+    choice("--tokenizer", settings.TOKENIZERS, "What counts as a token.", "nltk"),
+    choice("--sentences", settings.SENTENCE_MODES, "What ends a sentence.", "auto"),
+    flag("--lower", help="Count in lower case."),
+    click.option("--abbreviations", type=PATH, help="A file of more words that keep their period."),
+    flag("--keep-boilerplate", help="Keep Project Gutenberg's header and licence."),
+)
+
+
+def _reading(
+    encoding: str,
+    input_format: str,
+    text_field: str | None,
+    skip_bad: bool,
+    label_field: str | None = None,
+) -> ngramprob.Reading:
+    return ngramprob.Reading(encoding, input_format, text_field, label_field, skip_bad)
+
+
+_reading_options = (
+    click.option(
+        "--encoding", default="utf-8", metavar="NAME", help="Of files that are not UTF-8."
+    ),
+    choice(
+        "--input-format", settings.INPUT_FORMATS, "How to read the files; csv covers TSV.", "auto"
+    ),
+    click.option(
+        "--text-field", metavar="NAME", help="The field of records to read. Default: text."
+    ),
+    flag("--skip-bad", help="Pass over bad records, and say how many."),
+)
+reading = bundle("reading", _reading, *_reading_options)
+labelled_reading = bundle(
+    "reading",
+    _reading,
+    *_reading_options,
+    click.option("--label-field", metavar="NAME", help="The field that labels each record."),
+)
+
+machine = group(
+    click.option(
+        "--memory",
+        metavar="SIZE",
+        help="Use disk past this, as in 2G. Default: half of what is free.",
+    ),
+    click.option(
+        "--temp-dir", type=PATH, help="For scratch files. Default: $TMPDIR, or beside the model."
+    ),
+    number("-j", "--jobs", least=1, help="Threads. Default: the usable cores."),
+)
+
+
+def smoothing_of(name: str | None, tune: str | None) -> str | ngramprob.Tuned | None:
+    if tune is None:
+        return name
+    require(
+        name in (None, "jelinek-mercer"),
+        "--tune fits the weights of -s jelinek-mercer; give it none.",
+    )
+    return ngramprob.Tuned(tune)
+
+
+SMOOTHERS = (
+    "mle, laplace, add-k:K, dirichlet:MU, jelinek-mercer:WEIGHTS, witten-bell, kneser-ney or "
+    "stupid-backoff."
+)
+tune = click.option("--tune", type=PATH, help="Fit jelinek-mercer's weights to this held-out text.")
+
+
+def smoothing(default: str) -> Decorator:
+    text = f"{SMOOTHERS} Default: {default}."
+    name = click.option("-s", "--smoothing", "name", metavar="NAME[:X]", help=text)
+    return bundle("smoothing", smoothing_of, name, tune)
+
+
+def _interval(interval: bool, level: float | None, beta: str | None) -> ngramprob.Interval | None:
+    if not interval and level is None and beta is None:
+        return None
+    prior: Any = (0.5, 0.5) if beta is None else numbers(beta, float, "--beta 1,1")
+    return ngramprob.Interval(0.95 if level is None else level, prior)
+
+
+interval = bundle(
+    "interval",
+    _interval,
+    flag("--interval", help="Add the Bayesian posterior mean and credible interval."),
+    click.option("--level", type=float, metavar="P", help="Of the interval. Default: 0.95."),
+    click.option("--beta", metavar="A,B", help="The interval's Beta prior. Default: 0.5,0.5."),
+)
+
+
+def _stop_words(no_stopwords: bool, stopwords: str | None) -> bool | list[str]:
+    return ngramprob.read_words(stopwords) if stopwords else no_stopwords
+
+
+def hiding(punctuation: bool) -> Decorator:
+    return group(
+        click.option(
+            "--punctuation/--no-punctuation", default=punctuation, show_default=True,
+            help="Whether to show rows with punctuation.",
+        ),
+        bundle(
+            "stop_words",
+            _stop_words,
+            flag("--no-stopwords", help="Hide rows with a common English word."),
+            click.option("--stopwords", type=PATH, help="Hide rows with a word from this file."),
+        ),
+    )  # fmt: skip

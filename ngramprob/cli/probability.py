@@ -1,0 +1,311 @@
+"""Commands that ask for probabilities, and reason with them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import ngramprob
+from ngramprob.cli import options
+from ngramprob.cli.options import command, flag
+from ngramprob.errors import require
+
+if TYPE_CHECKING:
+    from ngramprob import Interval, Model, Rows
+    from ngramprob.cli.output import Output
+    from ngramprob.lm.smoothing import Smoothing
+    from ngramprob.results import Conditional, Probability
+
+
+def _answer_each(out: Output, answer: Callable[[list[str]], Rows[Any]]) -> None:
+    for queries in ngramprob.read_lines():
+        out.rows(answer(queries), "probability")
+
+
+def _show_estimate(
+    out: Output,
+    answer: Probability | Conditional,
+    name: str,
+    caption: str,
+    interval: Interval | None,
+    is_ratio: bool = True,
+) -> None:
+    if not out.is_pretty:
+        out.row(answer, "probability", caption)
+        return
+    from ngramprob.cli import terminal
+
+    show = terminal.show
+    fraction = f"{show(answer.count)} / {show(answer.total)} = " if is_ratio else ""
+    terminal.caption(caption)
+    terminal.line(f"{name} = {fraction}{show(answer.probability)}", "bold")
+    if interval:
+        terminal.line(
+            f"Posterior mean {show(answer.posterior_mean)} "
+            f"under Beta({', '.join(map(show, interval.prior))})\n"
+            f"{interval.level * 100:g}% credible interval {show(answer.low)} to {show(answer.high)}"
+        )
+
+
+def _alone(what: str, *others: object) -> None:
+    require(
+        not any(others),
+        f"{what} cannot be combined with --per, --explain or a set or pattern of words.",
+    )
+
+
+@command(
+    options.words,
+    options.model,
+    flag("--any", "any_of", help="The event is any one of the words."),
+    click.option("--given", metavar="WORDS", help="Among the tokens that are one of these words."),
+    options.glob,
+    options.ignore_case,
+    options.per,
+    options.interval,
+    options.explain,
+    options.output,
+)
+def prob(
+    words: tuple[str, ...],
+    model: Model,
+    per: str | None,
+    interval: Interval | None,
+    explain: bool,
+    out: Output,
+    **event: Any,
+) -> None:
+    """P(word), P(bigram), or P(any phrase).
+
+    That is its count over the number of tokens. With - for WORD, each line of standard input is a
+    query.
+
+    ngramprob prob I am
+    ngramprob prob --any he she --given "he she they"
+    """
+    if words == ("-",):
+        _alone("-", per, explain, *event.values())
+        _answer_each(out, lambda queries: model.prob_each(queries, interval=interval))
+        return
+    query, given = " ".join(words), event["given"]
+    with out.spelling(model, "" if event["glob"] or event["ignore_case"] else query):
+        if explain:
+            require(not (per or interval or event["glob"] or event["ignore_case"]), _EXPLAIN_ALONE)
+            out.steps(model.explain_prob(query, any_of=event["any_of"], given=given), model.title)
+        elif per:
+            rows = model.prob_per(query, per, interval=interval, **event)
+            out.rows(rows, "probability", f"P({rows[0].ngram}) by {per}", hide=["ngram"], bars=True)
+        else:
+            answer = model.prob(query, interval=interval, **event)
+            name = (
+                "any of " * event["any_of"] + answer.ngram + (f" | any of {given}" if given else "")
+            )
+            _show_estimate(out, answer, f"P({name})", model.title, interval)
+
+
+_EXPLAIN_ALONE = "--explain works out one plain estimate: leave out --per, --interval and patterns."
+
+
+def _caption(model: Model, smoothing: Smoothing, order: int | None) -> str:
+    is_counted = smoothing is None and order is None and model.has_counts
+    return model.title if is_counted else f"{model.title} · {model.describe(smoothing, order)}"
+
+
+@command(
+    options.words,
+    options.model_or_arpa,
+    options.smoothing("mle"),
+    options.lower_order,
+    options.per,
+    options.interval,
+    options.explain,
+    options.output,
+)
+def cond(
+    words: tuple[str, ...],
+    model: Model,
+    per: str | None,
+    interval: Interval | None,
+    explain: bool,
+    out: Output,
+    **lm: Any,
+) -> None:
+    """P(last word | the words before it).
+
+    Without smoothing this is exact for a context of any length. With - for WORD, each line of
+    standard input is a query.
+
+    ngramprob cond I am
+    ngramprob cond -s kneser-ney I am purple --value
+    """
+    if words == ("-",):
+        _alone("-", per, explain)
+        _answer_each(out, lambda queries: model.cond_each(queries, interval=interval, **lm))
+        return
+    query, caption = " ".join(words), _caption(model, **lm)
+    with out.spelling(model, query):
+        if explain:
+            require(not (per or interval), _EXPLAIN_ALONE)
+            out.steps(model.explain_cond(query, **lm), caption)
+        elif per:
+            require(
+                lm["smoothing"] in (None, "mle") and not lm["order"],
+                "--per compares plain counts, so leave out -s and -n.",
+            )
+            rows = model.cond_per(query, per, interval=interval)
+            out.rows(
+                rows,
+                "probability",
+                f"{_name(rows[0])} by {per}",
+                hide=["context", "word"],
+                bars=True,
+            )
+        else:
+            answer = model.cond(query, interval=interval, **lm)
+            is_ratio = model.has_counts and lm["smoothing"] in (None, "mle")
+            is_score = "scores" in caption.rpartition(" · ")[2]
+            _show_estimate(
+                out, answer, _name(answer, "S" if is_score else "P"), caption, interval, is_ratio
+            )
+    out.caution(lm["smoothing"])
+
+
+def _name(answer: Conditional, letter: str = "P") -> str:
+    return (
+        f"{letter}({answer.word} | {answer.context})"
+        if answer.context
+        else f"{letter}({answer.word})"
+    )
+
+
+@command(
+    options.optional_words,
+    options.model_or_arpa,
+    options.limit,
+    options.smoothing("mle"),
+    options.lower_order,
+    options.per,
+    options.interval,
+    options.explain,
+    options.output,
+    name="next",
+)
+def next_(
+    words: tuple[str, ...],
+    model: Model,
+    limit: int | None,
+    per: str | None,
+    interval: Interval | None,
+    explain: bool,
+    out: Output,
+    **lm: Any,
+) -> None:
+    """List the likeliest continuations.
+
+    With no word, list the words that open sentences. With - for WORD, give the likeliest
+    continuation, or -k of them, for each line of standard input.
+
+    ngramprob next I
+    ngramprob next "I am" -k 5 --interval
+    """
+    if words == ("-",):
+        _alone("-", per, explain)
+        each = 1 if limit is None else limit
+        _answer_each(out, lambda lines: model.next_each(lines, limit=each, interval=interval, **lm))
+        return
+    context, caption = " ".join(words), _caption(model, **lm)
+    with out.spelling(model, context):
+        if explain:
+            require(not (per or interval), _EXPLAIN_ALONE)
+            out.steps(model.explain_next(context, limit=out.limit(limit), **lm), caption)
+        else:
+            rows = model.next(
+                context, limit=out.limit(limit, per), per=per, interval=interval, **lm
+            )
+            hidden = ["context"] + ["count", "total"] * (not model.has_counts)
+            out.rows(
+                rows, "probability", f"P(word | {rows[0].context}) · {caption}", hidden, bars=True
+            )
+    out.caution(lm["smoothing"])
+
+
+@command(options.optional_words, options.model, options.limit, options.explain, options.output)
+def prev(
+    words: tuple[str, ...], model: Model, limit: int | None, explain: bool, out: Output
+) -> None:
+    """List what comes before a word or phrase.
+
+    With --explain, show the law of total probability.
+
+    ngramprob prev am --explain
+    """
+    if words == ("-",):
+        _alone("-", explain)
+        _answer_each(out, lambda lines: model.prev_each(lines, limit=1 if limit is None else limit))
+        return
+    phrase = " ".join(words)
+    with out.spelling(model, phrase):
+        if explain:
+            out.steps(model.explain_prev(phrase, limit=out.limit(limit)), model.title)
+        else:
+            rows = model.prev(phrase, limit=out.limit(limit))
+            caption = f"P(word before | {rows[0].context}) · {model.title}"
+            out.rows(rows, "probability", caption, ["context"], bars=True)
+
+
+@command(click.argument("words", nargs=-1, metavar="W1 W2"), options.model, options.output)
+def bayes(words: tuple[str, ...], model: Model, out: Output) -> None:
+    """Bayes' rule and independence for two words.
+
+    The posterior is P(W1 before | W2). Either may be a quoted phrase.
+
+    ngramprob bayes I am
+    """
+    if words == ("-",):
+        for lines in ngramprob.read_lines():
+            out.rows(model.bayes_each(lines), "posterior")
+        return
+    pair = words if len(words) == 2 else " ".join(words).split()
+    require(len(pair) == 2, 'Give two words, or two quoted phrases: ngramprob bayes "I am" sure')
+    with out.spelling(model, " ".join(pair)):
+        answer = model.bayes(*pair)
+    if not out.is_pretty:
+        out.row(answer, "posterior", model.title)
+        return
+    from ngramprob.cli import terminal
+
+    terminal.caption(model.title)
+    terminal.working(answer.steps())
+    terminal.line(answer.verdict, "bold")
+
+
+@command(
+    options.words,
+    options.model_or_arpa,
+    options.smoothing("mle"),
+    flag("--counts", help="Show counts, not probabilities."),
+    options.output,
+)
+def table(
+    words: tuple[str, ...], model: Model, smoothing: Smoothing, counts: bool, out: Output
+) -> None:
+    """Show the bigram matrix of some words.
+
+    Each row is a context and each column the word after it.
+
+    ngramprob table I am not sure --counts
+    """
+    labels, main = " ".join(words).split(), "count" if counts else "probability"
+    with out.spelling(model, " ".join(labels)):
+        rows = model.table(labels, smoothing=smoothing)
+        if out.is_pretty:
+            from ngramprob.cli import terminal
+
+            cells, size = rows.column(main), len(labels)
+            what = "c(row column)" if counts else "P(column | row)"
+            terminal.caption(f"{what} · {_caption(model, smoothing, None)}")
+            terminal.matrix("", labels, [cells[i : i + size] for i in range(0, len(cells), size)])
+        else:
+            out.rows(rows, main)

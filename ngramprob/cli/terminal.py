@@ -1,0 +1,243 @@
+"""Tables, bars and progress for a person at a terminal. Users' text reaches rich only as `Text`."""
+
+import math
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ngramprob.arrays import slabs
+from ngramprob.cli.escaping import visible
+from ngramprob.formats import number
+from ngramprob.results import Step
+from ngramprob.rows import Rows
+from ngramprob.settings import Progress
+
+_PAGE = 500  # rows laid out at a time, so that a long table starts at once
+_BAR = 24
+_LEAST_TEXT = 10  # columns to which a text column may be squeezed
+
+
+@cache
+def _console() -> Console:
+    width = None if sys.stdout.isatty() else 120
+    return Console(markup=False, emoji=False, highlight=False, width=width)
+
+
+def show(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        return number(value)
+    if isinstance(value, list):
+        return (" " if all(isinstance(item, str) for item in value) else "  ").join(
+            map(show, value)
+        )
+    return "–" if value is None else visible(str(value)).replace("\n", "\\n").replace("\t", " ")
+
+
+def line(text: str, style: str = "") -> None:
+    _console().print(Text(visible(text), style), soft_wrap=not _console().is_terminal)
+
+
+def caption(text: str) -> None:
+    if text:
+        line(text, "dim")
+
+
+def _bar(share: float, width: int) -> str:
+    eighths = round(min(max(share, 0), 1) * width * 8) if math.isfinite(share) else 0
+    return "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()
+
+
+def sparkline(values: Sequence[float | None]) -> str:
+    highest = max(filter(None, values), default=1)
+    return "".join("▁▂▃▄▅▆▇█"[round(value / highest * 7)] if value else "·" for value in values)
+
+
+def _widths(columns: list[list[str]], is_number: list[bool], room: int) -> list[int]:
+    """Numbers get all the room they need. Text gives way, the widest first."""
+    widths = [max(map(cell_len, cells)) for cells in columns]
+    texts = [width for width, numeric in zip(widths, is_number, strict=True) if not numeric]
+    spare = room - (sum(widths) - sum(texts)) - 2 * (len(widths) - 1)
+    caps = range(min(max(texts, default=0), room), _LEAST_TEXT - 1, -1)
+    cap = next((c for c in caps if sum(min(width, c) for width in texts) <= spare), _LEAST_TEXT)
+    return [
+        width if numeric else min(width, cap)
+        for width, numeric in zip(widths, is_number, strict=True)
+    ]
+
+
+def _print(grid: Table, widths: list[int]) -> None:
+    """A table that cannot fit is printed wider than the screen, and never with numbers cut."""
+    console, needed = _console(), sum(widths) + 2 * (len(widths) - 1)
+    options = console.options.update_width(max(console.width, needed))
+    for segments in console.render_lines(grid, options, pad=False):
+        text = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+        text.rstrip()
+        console.print(text, soft_wrap=True)
+
+
+def grid(
+    headings: Sequence[str] | None,
+    columns: Sequence[Sequence[Any]],
+    shares: Sequence[float] | None = None,
+    styles: Sequence[Sequence[str]] | None = None,
+) -> None:
+    """Columns of values, with bars for `shares` where there is room."""
+    is_number = [all(isinstance(v, int | float | None) for v in values) for values in columns]
+    cells = [list(map(show, values)) for values in columns]
+    names = [visible(name) for name in headings] if headings else [""] * len(cells)
+    widths = _widths(
+        [[name, *own] for name, own in zip(names, cells, strict=True)], is_number, _console().width
+    )
+    room = min(_console().width - sum(widths) - 2 * len(widths), _BAR) if shares else 0
+    for page in slabs(max(len(cells[0]), 1), _PAGE):
+        table = Table(
+            box=None,
+            pad_edge=False,
+            show_header=bool(headings) and not page.start,
+            header_style="bold",
+        )
+        for name, width, numeric in zip(names, widths, is_number, strict=True):
+            table.add_column(
+                Text(name), width=width, justify="right" if numeric else "left", overflow="fold"
+            )
+        if room >= 4:
+            table.add_column(width=room, style="cyan")
+        for row in range(len(cells[0]))[page]:
+            texts = [
+                Text(own[row], styles[i][row] if styles else "") for i, own in enumerate(cells)
+            ]
+            table.add_row(
+                *texts, *([Text(_bar(shares[row], room))] if shares and room >= 4 else [])
+            )
+        _print(table, widths + [room] * (room >= 4))
+
+
+def table(
+    rows: Rows[Any], fields: Sequence[str], bars: str | None, title: str, footer: str
+) -> None:
+    caption(title)
+    shares = None
+    if bars:
+        values = [value or 0 for value in rows.column(bars)]
+        highest = max(values, default=0) or 1
+        shares = [value / highest for value in values]
+    grid(fields, [rows.column(field) for field in fields], shares)
+    count_footer(rows)
+    caption(footer)
+
+
+def count_footer(rows: Rows[Any]) -> None:
+    if len(rows) < rows.total:
+        caption(f"{len(rows):,} of {rows.total:,} rows; -k 0 shows all.")
+    elif not rows:
+        caption("No rows.")
+
+
+def working(steps: Iterable[Step]) -> None:
+    """Each step as an equation, broken at its equals signs if it is long."""
+    for step in steps:
+        sides = [
+            side for side in (step.formula, step.numbers) if side not in ("", show(step.value))
+        ]
+        sides = [visible(side) for side in (step.term, *sides, show(step.value))]
+        joint = " = " if cell_len(" = ".join(sides)) <= _console().width else "\n    = "
+        _console().print(Text.assemble(joint.join(sides[:-1]), joint, (sides[-1], "bold")))
+
+
+def pairs(items: dict[str, Any]) -> None:
+    values = [show(value) for value in items.values()]
+    grid(None, [list(items), values], styles=[["dim"] * len(values), [""] * len(values)])
+
+
+def matrix(corner: str, labels: Sequence[str], values: Sequence[Sequence[float | None]]) -> None:
+    """A square table whose cells are shaded by the square root of their share of the largest."""
+    highest = max((value or 0 for row in values for value in row), default=0) or 1
+
+    def shade(value: float | None) -> str:
+        depth = math.sqrt((value or 0) / highest)
+        colour = (
+            f"rgb({round(235 - 215 * depth)},{round(245 - 155 * depth)},{round(255 - 85 * depth)})"
+        )
+        return f"{'white' if depth > 0.55 else 'black'} on {colour}" if value else "dim"
+
+    columns = list(zip(*values, strict=True))
+    rounded = [
+        [v and (v if isinstance(v, int) else float(f"{v:.3g}")) for v in own] for own in columns
+    ]
+    styles = [["bold"] * len(labels), *([shade(value) for value in own] for own in columns)]
+    grid([corner, *labels], [labels, *rounded], styles=styles)
+
+
+def concordance(rows: Rows[Any], with_source: bool, whole: bool) -> None:
+    """Matches in one column, with as much of their context as fits, or all of it."""
+    places = [
+        f"{source.rpartition('/')[2][-16:]}:{line_}" if with_source else str(line_)
+        for source, line_ in zip(rows.column("source"), rows.column("line"), strict=True)
+    ]
+    places, lefts, matches, rights = (
+        list(map(show, values))
+        for values in (places, *map(rows.column, ("left", "match", "right")))
+    )
+    place_width, match_width = (max(map(cell_len, own), default=0) for own in (places, matches))
+    side = max((_console().width - place_width - match_width - 4) // 2, 5)
+    side = min(side, max(map(cell_len, lefts + rights), default=0))
+    for place, left, match, right in zip(places, lefts, matches, rights, strict=True):
+        if not whole:
+            left, right = left[max(len(left) - side, 0) :], right[:side]
+            while cell_len(left) > side:
+                left = left[1:]
+            while cell_len(right) > side:
+                right = right[:-1]
+            left = " " * (side - cell_len(left)) + left
+        text = Text.assemble(
+            (place.rjust(place_width), "dim"), f"  {left} ", (match, "bold cyan"), f" {right}"
+        )
+        _console().print(text, soft_wrap=not whole)
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """A bar on standard error, which appears once the work has taken half a second."""
+    from rich import progress as bars
+
+    display = bars.Progress(
+        bars.TextColumn("{task.description:<8}"),
+        bars.BarColumn(bar_width=30),
+        bars.TaskProgressColumn(),
+        bars.TextColumn("{task.fields[rate]}"),
+        bars.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    began = time.monotonic()
+    stages: dict[str, tuple[bars.TaskID, float]] = {}
+
+    def update(stage: str, done: int, total: int | None) -> None:
+        now = time.monotonic()
+        if stage not in stages:
+            for task, _ in stages.values():
+                display.update(task, visible=False)
+            stages[stage] = display.add_task(stage, total=total, rate=""), now if stages else began
+        task, since = stages[stage]
+        unit = "MB/s" if stage == "reading" else "M tokens/s"
+        rate = f"{done / 1e6 / (now - since):.1f} {unit}" if now - since > 0.05 else ""
+        display.update(task, completed=done, rate=rate)
+        if now - began > 0.5:
+            display.start()
+
+    try:
+        yield update
+    finally:
+        if display.live.is_started:
+            display.stop()

@@ -1,0 +1,126 @@
+"""Writing a model for other programs: ARPA, count tables, or a model without its text."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any, BinaryIO
+
+import numpy as np
+from xopen import xopen
+
+from ngramprob import formats
+from ngramprob.arrays import slabs
+from ngramprob.counts.corpus import TEXT_ARRAYS, Corpus
+from ngramprob.errors import InputError, require, require_choice
+from ngramprob.files import Path, refuse_overwrite, replacing
+from ngramprob.opening import first_bytes, is_arpa
+from ngramprob.results import Ngram
+from ngramprob.rows import Rows
+from ngramprob.settings import EXPORT_KINDS
+from ngramprob.storage import Writer, is_model
+from ngramprob.text.sources import COMPRESSION_SUFFIXES, suffix_of
+
+_COLUMNS = ("ngram", "count", "probability", "order")
+_SLAB = 1 << 18
+
+
+def export(
+    corpus: Corpus, output: Path, kind: str | None, order: int | None, prune: Sequence[int]
+) -> None:
+    name = str(output)
+    kind = kind or {".ngp": "model", ".lm": "arpa"}.get(suffix_of(name), suffix_of(name)[1:])
+    if kind not in EXPORT_KINDS and "." not in kind:
+        raise InputError(
+            f"The name {name} does not say what to export. End it in .arpa, .tsv, .csv, .parquet "
+            "or .ngp, or give --to."
+        )
+    require_choice("kind of export", kind, EXPORT_KINDS)
+    require(not prune or kind == "arpa", "--prune applies to ARPA files only.")
+    require(order is None or kind != "model", "A model is exported whole: leave out -n.")
+    require(
+        order is None or 1 <= order <= corpus.order,
+        f"{corpus.name} has order {corpus.order}, so -n can be 1 to {corpus.order}.",
+    )
+    require(
+        kind not in ("model", "parquet") or not name.endswith((*COMPRESSION_SUFFIXES, "-")),
+        f"A {kind} file can be neither compressed nor piped. Give -o a plain file name.",
+    )
+    if kind not in ("arpa", "model"):
+        corpus.need_counts("A count table")
+    refuse_overwrite(output, f"an exported {kind} file", _recogniser(kind), [corpus.name])
+    corpus.container.verify()  # or damage would live on where no checksum shows it
+    orders = [order] if order else list(range(1, corpus.order + 1))
+    with _opened(name) as file:
+        if kind == "arpa":
+            from ngramprob.lm.arpa_writer import arpa_bytes
+
+            for piece in arpa_bytes(corpus, orders[-1], prune):
+                file.write(memoryview(piece))  # type: ignore[arg-type]
+        elif kind == "model":
+            _write_without_text(corpus, file)
+        elif kind == "parquet":
+            _write_parquet(corpus, orders, file)
+        else:
+            file.write(formats.header(_COLUMNS, kind).encode())
+            for rows in _count_rows(corpus, orders):
+                file.writelines(text.encode() for text in formats.render(rows, _COLUMNS, kind))
+
+
+def _recogniser(kind: str) -> Callable[[Path], bool]:
+    if kind in ("tsv", "csv"):
+        return lambda path: first_bytes(path).startswith(formats.header(_COLUMNS, kind).encode())
+    return {"model": is_model, "arpa": is_arpa, "parquet": _is_count_parquet}[kind]
+
+
+def _is_count_parquet(path: Path) -> bool:
+    import pyarrow.parquet as pq
+
+    try:
+        return tuple(pq.read_schema(path).names) == _COLUMNS
+    except (OSError, ValueError):
+        return False
+
+
+@contextmanager
+def _opened(name: str) -> Iterator[BinaryIO]:
+    if name == "-":
+        yield sys.stdout.buffer
+        return
+    compression: Any = name.rpartition(".")[2] if name.endswith(COMPRESSION_SUFFIXES) else None
+    with replacing(name) as file:
+        if compression is None:
+            yield file
+        else:
+            with xopen(file, "wb", threads=0, format=compression) as compressed:
+                yield compressed
+
+
+def _write_without_text(corpus: Corpus, file: BinaryIO) -> None:
+    writer = Writer(file)
+    for name, array in corpus.arrays.items():
+        if name.partition(".")[0] not in (*TEXT_ARRAYS, "padding"):
+            writer.add(name, array)
+    writer.finish(corpus.manifest | {"settings": asdict(corpus.settings)})
+
+
+def _count_rows(corpus: Corpus, orders: list[int]) -> Iterator[Rows[Ngram]]:
+    """Every n-gram, markers included, by order and then by token."""
+    for k in orders:
+        for part in slabs(corpus.trie.sizes[k], _SLAB):
+            nodes = np.flatnonzero(corpus.counts(k)[part]) + part.start
+            counts = corpus.counts(k)[nodes].astype(np.int64)
+            ngrams = corpus.vocabulary.phrases(corpus.trie.ngrams(k, nodes))
+            values = (ngrams, counts, counts / corpus.tokens, np.full(len(nodes), k))
+            yield Rows(Ngram, len(nodes), dict(zip(_COLUMNS, values, strict=True)))
+
+
+def _write_parquet(corpus: Corpus, orders: list[int], file: BinaryIO) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    types = (pa.string(), pa.int64(), pa.float64(), pa.int8())
+    schema = pa.schema(zip(_COLUMNS, types, strict=True))
+    with pq.ParquetWriter(file, schema, use_dictionary=list(_COLUMNS[1:])) as writer:
+        for rows in _count_rows(corpus, orders):
+            writer.write_table(pa.table([rows.values(name) for name in _COLUMNS], schema=schema))

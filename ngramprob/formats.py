@@ -1,0 +1,111 @@
+"""Rows in; TSV, CSV or JSON Lines out, a column at a time."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from json.encoder import encode_basestring
+from typing import Any
+
+import numpy as np
+
+from ngramprob.arrays import Array, run_heads, slabs
+from ngramprob.rows import SLAB, Rows, Values
+
+# Tokens hold no tab or line end, so TSV gives them exactly as they are, backslashes and all.
+_TOKEN_FIELDS = frozenset({"ngram", "word", "context", "tokens"})
+_TSV_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def header(fields: Sequence[str], format_: str) -> str:
+    return {"tsv": "\t", "csv": ","}[format_].join(fields) + "\n"
+
+
+def render(rows: Rows[Any], fields: Sequence[str], format_: str) -> Iterator[str]:
+    """Pieces of whole lines. The format `text` is TSV with nothing escaped."""
+    for part in slabs(len(rows), SLAB):
+        columns = [_cells(rows.values(field, part), field, format_) for field in fields]
+        if format_ == "json":
+            template = "{" + ", ".join(f'"{field}": %s' for field in fields) + "}"
+            lines = map(template.__mod__, zip(*columns, strict=True))
+        else:
+            lines = map(("," if format_ == "csv" else "\t").join, zip(*columns, strict=True))
+        yield "\n".join(lines) + "\n"
+
+
+def _cells(values: Values, field: str, format_: str) -> list[str]:
+    write = _json if format_ == "json" else plain
+    if isinstance(values, np.ndarray):
+        return _each_distinct(values, write)
+    if set(map(type, values)) != {str}:
+        cells = list(map(write, values))
+        if not any(isinstance(value, str | list) for value in values):
+            return cells
+    elif format_ == "json":
+        return list(map(encode_basestring, values))
+    else:
+        cells = values
+    if format_ == "csv":
+        return _csv_text(cells)
+    return _tsv_text(cells) if format_ == "tsv" and field not in _TOKEN_FIELDS else cells
+
+
+def _each_distinct(numbers: Array, write: Callable[[Any], str]) -> list[str]:
+    """Counts and their probabilities repeat, so each distinct number is formatted once."""
+    ordered = np.sort(numbers)
+    distinct = ordered[run_heads(ordered)]
+    cells = np.array([write(number) for number in distinct.tolist()], object)
+    return list(cells.take(distinct.searchsorted(numbers)).tolist())
+
+
+def plain(value: object) -> str:
+    """A value as text, with numbers in full precision but never with an exponent."""
+    if isinstance(value, float):
+        text = repr(value)
+        if "e" in text:
+            return np.format_float_positional(value, trim="-")
+        return "" if text == "nan" else text
+    if isinstance(value, list):
+        return " ".join(
+            ",".join(map(plain, item)) if isinstance(item, list) else plain(item) for item in value
+        )
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value)
+
+
+def number(value: float | None) -> str:
+    """A number as a person would write it."""
+    if value is None or math.isnan(value):
+        return "undefined"
+    return f"{int(value):,}" if abs(value) < 1e15 and value == int(value) else f"{value:,.6g}"
+
+
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def _json(value: object) -> str:
+    if isinstance(value, float):
+        return repr(value) if math.isfinite(value) else "null"
+    return str(value) if type(value) is int else _encode(value)
+
+
+def _tsv_text(cells: list[str]) -> list[str]:
+    joined = "".join(cells)
+    if not any(special in joined for special in "\\\t\n\r"):
+        return cells
+    return [cell.translate(_TSV_ESCAPES) for cell in cells]
+
+
+def _csv_text(cells: list[str]) -> list[str]:
+    """Quote as RFC 4180 says, with an apostrophe before what a spreadsheet would evaluate."""
+    cells = [
+        f"'{cell}" if cell[:1] in "'=+-@\t\r" and _FORMULA.match(cell) else cell for cell in cells
+    ]
+    return [
+        '"' + cell.replace('"', '""') + '"'
+        if "," in cell or '"' in cell or "\n" in cell or "\r" in cell
+        else cell
+        for cell in cells
+    ]
