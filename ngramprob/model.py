@@ -699,14 +699,8 @@ class Model:
         smoothing: Smoothing = None,
     ) -> None:
         """Draw a picture as PNG, SVG or PDF, or the `chain` as Graphviz DOT."""
-        from ngramprob.plots import plot
+        from ngramprob.plots.saving import plot
+        from ngramprob.plots.subject import Subject
 
-        plot(
-            self._parser,
-            kind,
-            output,
-            words,
-            limit,
-            self._unless_exact(smoothing, None),
-            self.title,
-        )
+        estimator = self._unless_exact(smoothing, None)
+        plot(kind, output, Subject(self._parser, words, limit, estimator, self.title))

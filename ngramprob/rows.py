@@ -63,9 +63,8 @@ class Rows(Sequence[Row], Generic[Row]):
     def column(self, field: str, part: slice = slice(None)) -> list[Any]:
         """One field of some rows, or of all, as Python values."""
         values = self.values(field, part)
-        if not isinstance(values, np.ndarray):
-            return values
-        return [value if value == value else None for value in values.tolist()]
+        cells = values.tolist() if isinstance(values, np.ndarray) else values
+        return [cell if cell == cell else None for cell in cells]
 
     def __len__(self) -> int:
         return self._length

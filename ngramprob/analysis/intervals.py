@@ -9,7 +9,7 @@ from ngramprob.arrays import Array, slabs
 from ngramprob.errors import require
 from ngramprob.rows import Row, Rows
 
-_GRID = np.linspace(-1, 1, 4001)
+_GRID = np.linspace(-1, 1, 8001)
 
 
 @dataclass(frozen=True)

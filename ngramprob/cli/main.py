@@ -12,7 +12,7 @@ import click
 
 import ngramprob
 from ngramprob.cli import build, classify, corpus, language, probability
-from ngramprob.cli.escaping import visible
+from ngramprob.escaping import visible
 
 _SECTIONS = {
     "Count and ask": (
@@ -39,9 +39,7 @@ _SECTIONS = {
 class _Commands(click.Group):
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """All commands by purpose, on a screen of 24 lines."""
-        formatter.write(
-            "Usage: ngramprob COMMAND [ARGS]...   (COMMAND -h for examples; --version)\n"
-        )
+        formatter.write("Usage: ngramprob COMMAND [ARGS]...   (see COMMAND -h; --version)\n")
         for title, commands in _SECTIONS.items():
             for index, command in enumerate(commands):
                 summary = command.get_short_help_str(50)

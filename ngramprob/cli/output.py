@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import ngramprob
 from ngramprob import formats
-from ngramprob.cli.escaping import visible
 from ngramprob.errors import require, require_choice
+from ngramprob.escaping import visible
 from ngramprob.rows import Rows
 
 if TYPE_CHECKING:

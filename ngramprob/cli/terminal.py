@@ -14,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ngramprob.arrays import slabs
-from ngramprob.cli.escaping import visible
+from ngramprob.escaping import visible
 from ngramprob.formats import number
 from ngramprob.results import Step
 from ngramprob.rows import Rows

@@ -6,6 +6,7 @@ machine, or NumPy's version.
 """
 
 import os
+from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -172,10 +173,12 @@ class Chain:
     def _draw_whole(self, state: list[Array], randoms: Array) -> Array:
         """Draw from the whole distribution, where it is reshaped or is no mixture."""
         words = np.empty(len(randoms), np.int64)
-        for walker, nodes in enumerate(np.array([*state, words * 0]).T.tolist()):
-            stops = self._whole(tuple(nodes[:-1]))
-            ticket = _below(int(stops[-1]), randoms[walker : walker + 1])
-            words[walker] = stops.searchsorted(ticket[0], "right")
+        walkers_by_state = defaultdict(list)
+        for walker, nodes in enumerate(np.array([*state, words]).T[:, :-1].tolist()):
+            walkers_by_state[tuple(nodes)].append(walker)
+        for contexts, walkers in walkers_by_state.items():
+            stops = self._whole(contexts)
+            words[walkers] = stops.searchsorted(_below(int(stops[-1]), randoms[walkers]), "right")
         return words
 
     def _whole_urn(self, contexts: tuple[int, ...]) -> Array:

@@ -3,6 +3,7 @@
 import codecs
 import math
 from collections.abc import Iterable, Iterator
+from itertools import compress
 
 from ngramprob.errors import require
 from ngramprob.files import Path
@@ -12,8 +13,6 @@ from ngramprob.lm.scoring import score_lines
 from ngramprob.settings import Reading
 from ngramprob.text.lines import line_files, line_texts
 from ngramprob.text.reader import Report
-
-_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF8)
 
 
 def filter_lines(
@@ -28,23 +27,24 @@ def filter_lines(
     require(low <= high, "The perplexity range is empty: give numbers, the minimum first.")
     unended = b""  # the line end that the last file's last line lacked
     for file in line_files(paths, reading.encoding):
-        is_first = True
-        for lines, texts, is_json in line_texts(file, reading, report):
+        for batch, (lines, texts, is_json) in enumerate(line_texts(file, reading, report)):
             scores = score_lines(model, texts).column("perplexity")
-            kept = [
-                _with_score(line, score, is_json) if add_score else line
-                for line, score in zip(lines, scores, strict=True)
-                if score is not None and low <= score <= high
-            ]
-            if kept:
-                mark = next((m for m in _MARKS if is_first and file.start.startswith(m)), b"")
-                encoding, is_first = file.decoder.encoding, False
-                yield unended + mark + "".join(kept).encode(encoding)
-                unended = b"" if kept[-1].endswith(("\n", "\r")) else "\n".encode(encoding)
+            is_kept = [score is not None and low <= score <= high for score in scores]
+            if add_score:
+                lines = [_with_score(*pair, is_json) for pair in zip(lines, scores, strict=True)]
+            # UTF-8's byte-order mark is part of the first line; UTF-16 cannot be read without its.
+            marks = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF8 * is_kept[0])
+            mark = next((mark for mark in marks if not batch and file.start.startswith(mark)), b"")
+            kept, encoding = "".join(compress(lines, is_kept)), file.decoder.encoding
+            if kept or mark:
+                yield unended + mark + kept.encode(encoding)
+                unended = b"" if kept[-1:] in "\r\n" else "\n".encode(encoding)
 
 
-def _with_score(line: str, score: float, is_json: bool) -> str:
+def _with_score(line: str, score: float | None, is_json: bool) -> str:
     if not is_json:
         return f"{plain(score)}\t{line}"
     body, brace, end = line.rpartition("}")
-    return f'{body}, "perplexity": {score if math.isfinite(score) else "null"}{brace}{end}'
+    return (
+        f'{body}, "perplexity": {score if score and math.isfinite(score) else "null"}{brace}{end}'
+    )

@@ -11,6 +11,7 @@ import numpy as np
 import regex
 
 from ngramprob.arrays import Array, bounds_of
+from ngramprob.settings import EOS
 from ngramprob.text import wordlists
 from ngramprob.text.cleaning import BYTE_ORDER_MARK, SOFT_HYPHEN, clean
 
@@ -144,8 +145,8 @@ def hold_ends(phrases: list[list[str]], extra_abbreviations: tuple[str, ...]) ->
     """Whether each phrase of chunks, none empty, has a sentence end before its last token."""
     chunks = [chunk for phrase in phrases for chunk in phrase]
     distinct = list(dict.fromkeys(chunks))
-    # Typed alone, a closing quote token is a closer like a bracket.
-    text = "\n".join(")" if chunk == "”" else chunk for chunk in distinct)
+    # Typed alone, a closing quote and the end marker close a sentence as a bracket does.
+    text = "\n".join(")" if chunk in ("”", EOS) else chunk for chunk in distinct)
     marked = dict(zip(distinct, mark(clean(text), extra_abbreviations).split("\n"), strict=True))
     flags = {chunk: describe(text) for chunk, text in marked.items()}
     bounds = bounds_of(np.array([len(phrase) for phrase in phrases]))

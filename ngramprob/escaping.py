@@ -1,4 +1,4 @@
-"""Keeping a user's text from steering the terminal."""
+"""Keeping a user's text from steering a terminal or breaking a picture."""
 
 import re
 

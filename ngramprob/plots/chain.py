@@ -1,0 +1,131 @@
+"""The Markov chain around some words: its edges, as Graphviz DOT, and as a drawing."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ngramprob.analysis.probability import bigram_table
+from ngramprob.arrays import Array
+from ngramprob.errors import require
+from ngramprob.escaping import visible
+from ngramprob.plots.subject import Subject, label
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Edges = dict[tuple[str, str], float]
+
+_STEPS = np.linspace(0, 1, 81)[:, None]
+
+
+def edges_of(subject: Subject) -> Edges:
+    """Each word's likeliest continuations, and every seen step from one of the words to another."""
+    words, edges = subject.some_words(50), {}
+    for word in words:
+        for row in subject.next(word, subject.limit or 3):
+            edges[row.context, row.word] = row.probability or 0
+    for step in bigram_table(subject.parser, words, subject.estimator):
+        if step.count:
+            edges[step.context, step.word] = step.probability or 0
+    return edges
+
+
+def dot(subject: Subject) -> str:
+    def quoted(text: str) -> str:
+        escaped = visible(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+        return f'"{escaped}"'
+
+    edges = edges_of(subject)
+    lines = ["digraph chain {", "  rankdir=LR;", f"  label={quoted(_title(subject))};"]
+    lines += [f"  {quoted(word)} [style=filled];" for word in dict.fromkeys(a for a, _ in edges)]
+    lines += [f'  {quoted(a)} -> {quoted(b)} [label="{p:.2g}"];' for (a, b), p in edges.items()]
+    return "\n".join([*lines, "}\n"])
+
+
+def _title(subject: Subject) -> str:
+    return f"Markov chain, P(next word | word): {subject.caption}"
+
+
+def draw(axes: "Axes", subject: Subject) -> None:
+    """Words stand on an ellipse, each beside its continuations."""
+    edges = edges_of(subject)
+    sources = list(dict.fromkeys(a for a, _ in edges))
+    words = list(dict.fromkeys(w for a, b in edges for w in ((a,) if b in sources else (a, b))))
+    require(len(words) <= 24, "More than 24 words would overlap. Give fewer, or write a .dot file.")
+    angles = np.pi - 2 * np.pi * np.arange(len(words)) / len(words)
+    places = dict(zip(words, np.column_stack([1.6 * np.cos(angles), np.sin(angles)]), strict=True))
+    scale = max(1, len(words) / 13)
+    axes.figure.set_size_inches(11 * scale, 7 * scale)  # type: ignore[union-attr]
+    axes.set(title=_title(subject), xlim=(-2.15, 2.15), ylim=(-1.35, 1.35))
+    axes.axis("off")
+
+    boxes = {}
+    for word, (x, y) in places.items():
+        fill = "#cfe0f5" if word in sources else "white"
+        box = {"boxstyle": "round,pad=0.4", "facecolor": fill, "edgecolor": "#1f5fa8"}
+        text = axes.text(x, y, label(word, 14), ha="center", va="center", bbox=box, zorder=3)
+        boxes[word] = text.get_bbox_patch()
+    axes.figure.draw_without_rendering()  # type: ignore[union-attr]
+
+    curves = {edge: _curve(places[edge[0]], places[edge[1]]) for edge in edges}
+    taken = list(places.values())
+    for (a, b), share in edges.items():
+        outside = [
+            point
+            for point in curves[a, b]
+            if not any(
+                box and box.contains_point(tuple(axes.transData.transform(point)), 8)
+                for box in (boxes[a], boxes[b])
+            )
+        ]
+        line = np.array(outside if len(outside) > 5 else curves[a, b])
+        width = 1 + 4 * share
+        axes.plot(*line[:-1].T, color="#555555", linewidth=width, zorder=1)
+        arrow = {
+            "arrowstyle": "-|>",
+            "color": "#555555",
+            "shrinkA": 0,
+            "shrinkB": 0,
+            "mutation_scale": 18 + 14 * share,
+        }
+        axes.annotate("", tuple(line[-1]), tuple(line[-3]), arrowprops=arrow, zorder=1)
+        others = [curve for edge, curve in curves.items() if edge != (a, b)]
+        taken.append(spot := _clearest(line, np.array(taken), np.concatenate([[(9, 9)], *others])))
+        backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+        axes.text(
+            spot[0],
+            spot[1],
+            f"{share:.2g}",
+            ha="center",
+            va="center",
+            color="#c8501e",
+            fontsize=12,
+            bbox=backing,
+            zorder=2,
+        )
+
+
+def _curve(start: Array, stop: Array) -> Array:
+    """Points of a Bézier curve: an outward loop, or an arc that parts from the opposite edge's."""
+    if start is stop:
+        out = start / np.hypot(*start) * 0.45
+        across = np.array([-out[1], out[0]]) * 0.8
+        first, second = start + out + across, start + out - across
+    else:
+        along = stop - start
+        bend = np.array([along[1], -along[0]]) * 0.09 - (start + stop) * 0.12
+        first, second = start + along / 3 + bend, stop - along / 3 + bend
+    t, u = _STEPS, 1 - _STEPS
+    return np.asarray(u**3 * start + 3 * u * u * t * first + 3 * u * t * t * second + t**3 * stop)
+
+
+def _clearest(line: Array, labels: Array, lines: Array) -> Array:
+    """The point in the middle stretch of a line that is farthest from labels and other lines."""
+    candidates = line[len(line) // 5 : len(line) * 3 // 4]
+
+    def distances(points: Array) -> Array:
+        return np.asarray(np.linalg.norm((candidates[:, None] - points) * (0.6, 1), axis=2).min(1))
+
+    return np.asarray(
+        candidates[np.minimum(distances(labels), 2 * distances(lines) + 0.04).argmax()]
+    )
