@@ -1,0 +1,83 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+import ngramprob
+from tests.support import CORPORA, PRIDE, SAM
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("NGRAMPROB_MODEL", "TMPDIR", "PYTHONUNBUFFERED", "NO_COLOR", "FORCE_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="session")
+def pride_path(tmp_path_factory):
+    path = tmp_path_factory.mktemp("models") / "pride.ngp"
+    ngramprob.count(PRIDE, output=path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def pride(pride_path):
+    return ngramprob.load(pride_path)
+
+
+@pytest.fixture
+def use_pride(pride_path, monkeypatch, in_empty_folder):
+    monkeypatch.setenv("NGRAMPROB_MODEL", str(pride_path))
+
+
+@pytest.fixture(scope="session")
+def novels():
+    return ngramprob.count(CORPORA)
+
+
+@pytest.fixture(scope="session")
+def sam():
+    return ngramprob.count(texts=SAM)
+
+
+@pytest.fixture
+def block_size(monkeypatch):
+    """Call it to make every reader hand over tiny pieces and cut tiny blocks."""
+    from ngramprob.building import resources
+    from ngramprob.text import blocks
+
+    def set_to(size):
+        def pack(passages, settings, _=None):
+            def crumbs():
+                for passage in passages:
+                    if len(passage.starts) > 1:
+                        yield passage
+                        continue
+                    text = passage.text.decode()
+                    yield passage._replace(text=text[:size].encode())
+                    for start in range(size, len(text), size):
+                        yield passage._replace(
+                            text=text[start : start + size].encode(),
+                            starts=[],
+                            lines=[],
+                            labels=None,
+                        )
+
+            return blocks.pack(crumbs(), settings, size)
+
+        monkeypatch.setattr("ngramprob.building.count.pack", pack)
+        monkeypatch.setattr("ngramprob.text.tokens.pack", pack)
+        monkeypatch.setattr(
+            resources.Resources, "partition_bits", lambda *_: max(size.bit_length() - 1, 2)
+        )
+
+    return set_to

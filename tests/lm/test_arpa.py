@@ -1,0 +1,136 @@
+import csv
+import gzip
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+from pytest import approx
+
+import ngramprob
+from ngramprob import InputError, ModelError
+from tests.support import PERSUASION, PRIDE, SAM, table_of
+
+# Spaces for tabs, CRLF, back-offs left out, no <unk>, and a trigram without its beginning `b a`.
+FOREIGN = """written by another tool
+
+\\data\\
+ngram  1=     4
+ngram 2=2
+ngram 3=1
+
+\\1-grams:
+-99 <s> -0.5
+-0.5 a -0.25
+-0.7 b
+-0.6 </s>
+
+\\2-grams:
+-0.1 <s> a
+-0.2 a b -1e-1
+
+\\3-grams:
+-0.3 b a b
+\\end\\
+""".replace("\n", "\r\n")
+
+
+def entries(path):
+    rows = [line.split("\t") for line in Path(path).read_text().split("\n") if "\t" in line]
+    return {row[1]: float(row[0]) for row in rows}
+
+
+def test_lmplzs_entries_for_i_am_sam():
+    ngramprob.count(texts=SAM, order=2, lower=True).export("sam.arpa")
+    known = {
+        "<unk>": -1.2410321,
+        "i": -0.90631896,
+        "<s>": 0,
+        "<s> i": -0.40299588,
+        "i am": -0.4281187,
+        "ham </s>": -0.27678767,
+    }
+    found = entries("sam.arpa")
+    assert len(found) == 13 + 15 and {ngram: found[ngram] for ngram in known} == approx(known)
+
+
+@pytest.mark.parametrize(
+    ("prune", "sizes", "perplexities"),
+    [
+        ((), [13062, 66930, 106237], (523.48171, 278.76769)),
+        ((0, 1), [13062, 14487, 7835], (561.78827, 306.85956)),
+    ],
+)
+def test_lmplzs_perplexities_through_a_round_trip(prune, sizes, perplexities):
+    ngramprob.count(PRIDE, tokenizer="whitespace", order=4).export(
+        "a.arpa.gz", order=3, prune=prune
+    )
+    assert gzip.decompress(Path("a.arpa.gz").read_bytes()).endswith(b"\\end\\\n")
+    ngramprob.load("a.arpa.gz").export("a.ngp")
+    model = ngramprob.load("a.ngp")
+    result = model.perplexity(PERSUASION)
+    assert model.info().ngrams == sizes
+    assert (result.perplexity, result.perplexity_excluding_oov) == approx(perplexities)
+    assert sum(model.next("I am").column("probability")) == approx(1, abs=1e-5)
+
+
+def test_other_tools_files():
+    Path("a.lm").write_text(FOREIGN)
+    model = ngramprob.load("a.lm")
+    scores = model.score(["a b", "b a b", "new"]).column("log10_probability")
+    assert scores == approx([-0.1 - 0.2 - 0.1 - 0.6, -1.2 - 0.5 - 0.3 - 0.7, -100.5 - 0.6])
+    assert model.cond("a b").probability == approx(10**-0.2)
+    assert set(" ".join(model.sample(seed=1).column("text")).split()) == {"a", "b"}
+    model.export("again.arpa")
+    assert "b a" not in entries("again.arpa") and "b a b" in entries("again.arpa")
+    for ask in (
+        lambda: model.prob("a"),
+        model.top,
+        lambda: model.kwic("a"),
+        lambda: model.cond("a b", smoothing="laplace"),
+    ):
+        with pytest.raises(ModelError, match="needs counts"):
+            ask()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("-0.2 a b", "oops a b", "line 16: expected a number"),
+        ("-0.1 <s> a", "-0.1 a", "line 15: expected a log probability, 2 word"),
+        ("-0.3 b a b", "-0.3 b a c", "line 19: a word here is not among the 1-grams"),
+        ("-0.7 b", "0.7 b", "line 11: a log probability must"),
+        ("ngram 2=2", "ngram 2=3", "line 14: 2 2-grams follow"),
+        ("\\end\\", "", "cut short"),
+    ],
+)
+def test_a_bad_line_is_reported(old, new, message):
+    Path("a.arpa").write_text(FOREIGN.replace(old, new))
+    with pytest.raises(ModelError, match=message):
+        ngramprob.load("a.arpa")
+
+
+def test_count_tables(sam):
+    expected = table_of(sam.top(2, markers=True))
+    for name in ("a.tsv", "a.csv", "a.parquet"):
+        sam.export(name, order=2)
+        sam.export(name, order=2)  # an earlier export may be replaced
+    for name, delimiter in (("a.tsv", "\t"), ("a.csv", ",")):
+        rows = csv.DictReader(Path(name).read_text().splitlines(), delimiter=delimiter)
+        assert {row["ngram"]: int(row["count"]) for row in rows} == expected
+    assert {
+        row["ngram"]: row["count"] for row in pq.read_table("a.parquet").to_pylist()
+    } == expected
+    Path("mine.csv").write_text("precious")
+    with pytest.raises(InputError, match="exists and is not"):
+        sam.export("mine.csv")
+
+
+def test_a_model_without_its_text(pride):
+    pride.export("bare.ngp")
+    bare = ngramprob.load("bare.ngp")
+    assert b"truth universally" not in Path("bare.ngp").read_bytes()
+    assert b"p&p.txt" not in Path("bare.ngp").read_bytes()
+    assert bare.cond("I am not") == pride.cond("I am not")
+    assert bare.sample(seed=1) == pride.sample(seed=1)
+    with pytest.raises(ModelError, match="without its text"):
+        bare.prob("I do not know")

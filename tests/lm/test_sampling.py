@@ -1,0 +1,128 @@
+import math
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import ngramprob
+from ngramprob import InputError, NoAnswerError, Settings
+from ngramprob.text.detokenize import Detokenizer
+from tests.support import PRIDE, count_ngrams, sentences_of
+
+
+def assert_fits(drawn, shares):
+    """Pearson's χ², with a bound about five standard deviations above its mean."""
+    assert set(drawn) <= {word for word, share in shares.items() if share}
+    expected = {
+        word: share / sum(shares.values()) * drawn.total()
+        for word, share in shares.items()
+        if share
+    }
+    chi2 = sum((drawn[word] - count) ** 2 / count for word, count in expected.items())
+    assert chi2 < len(expected) + 5 * math.sqrt(2 * len(expected))
+
+
+def followers(rows, context):
+    ngrams = count_ngrams(rows.column("tokens"), len(context.split()) + 1)
+    return Counter({n.split()[-1]: c for n, c in ngrams.items() if n.startswith(f"{context} ")})
+
+
+@pytest.mark.parametrize(
+    ("order", "contexts"), [(2, ["I", "the"]), (3, ["I am", "<s> I", "of the"])]
+)
+def test_drawn_transitions_fit_the_counts(pride, order, contexts):
+    rows = pride.sample(limit=12_000, seed=1, order=order)
+    for context in contexts:
+        assert_fits(followers(rows, context), {row.word: row.count for row in pride.next(context)})
+
+
+@pytest.mark.parametrize("smoothing", ["kneser-ney", "laplace", "stupid-backoff", "mle"])
+@pytest.mark.parametrize("temperature", [1, 0.5])
+def test_smoothers_and_temperature_shape_the_draws(sam, smoothing, temperature):
+    rows = sam.sample("I", limit=3000, seed=2, smoothing=smoothing, temperature=temperature)
+    shares = {
+        row.word: row.probability ** (1 / temperature)
+        for row in sam.next("<s> I", smoothing=smoothing)
+    }
+    shares.pop("<unk>", None)
+    assert_fits(followers(rows, "<s> I"), shares)
+
+
+def test_top_p_and_greedy():
+    model = ngramprob.count(texts=["a"] * 5 + ["b"] * 3 + ["c"] * 2)
+    for options, expected in [
+        ({"top_p": 0.5}, "a"),
+        ({"top_p": 0.8}, "ab"),
+        ({"top_p": 0.81}, "abc"),
+        ({"temperature": 0}, "a"),
+    ]:
+        assert set(model.sample(limit=200, seed=0, **options).column("text")) == set(expected)
+
+
+def test_a_seed_fixes_the_text_whatever_else_is_drawn(pride):
+    first = pride.sample(limit=3, seed=1).column("text")
+    assert first[:2] == ["What, none were to go back with them.", "He has the true one."]
+    assert pride.sample(limit=500, seed=1).column("text")[:3] == first
+    assert pride.sample(limit=3, seed=2).column("text") != first
+
+
+def test_conditions(pride):
+    corpus = set(sentences_of(paths=PRIDE))
+    rows = pride.sample(limit=300, seed=1, min_tokens=4, max_tokens=6)
+    assert {len(row.tokens) for row in rows} == {4, 5, 6}
+    assert any(" ".join(row.tokens) in corpus for row in rows)
+    assert not any(
+        " ".join(row.tokens) in corpus
+        for row in pride.sample(limit=300, seed=1, max_tokens=6, novel=True)
+    )
+
+
+@pytest.mark.parametrize(
+    "start", ["I am", "It is a truth universally", "purple cows", "purple Mr."]
+)
+def test_a_start_phrase_backs_off_where_it_is_unseen(pride, start):
+    rows = pride.sample(start, limit=20, seed=1)
+    assert all(row.text.startswith(start) for row in rows)
+    assert max(len(row.tokens) for row in rows) > len(start.split())
+
+
+def test_it_says_why_it_cannot(sam):
+    with pytest.raises(NoAnswerError, match="at least 50 tokens"):
+        sam.sample(min_tokens=50)
+    with pytest.raises(NoAnswerError, match="absent from the corpus"):
+        ngramprob.count(texts="one two").sample(novel=True)
+    for options in ({"temperature": math.nan}, {"top_p": 0}, {"limit": 0}, {"order": 4}):
+        with pytest.raises(InputError):
+            sam.sample(**options)
+    assert len(ngramprob.count(texts="a a a a").sample(temperature=0)[0].tokens) == 1000
+
+
+@pytest.mark.parametrize(
+    ("tokens", "text"),
+    [
+        (
+            "“ I do n't , ” said Mr. Darcy 's aunt ( sadly ) .",
+            "“I don't,” said Mr. Darcy's aunt (sadly).",
+        ),
+        ("no , ” she said ) , “ never ( ever .", "no, she said, never ever."),
+        ("“ a ( b ” c )", "“a b” c"),
+        (
+            "' Oh ! ' said the girls ' aunt -- gon na pay $ 5 .",
+            "'Oh!' said the girls' aunt--gonna pay $5.",
+        ),
+        ("我 有 3 个 。", "我有3个。"),
+    ],
+)
+def test_text_is_spaced_like_prose(tokens, text):
+    words = tokens.split()
+    twice = np.tile(np.arange(len(words)), 2)
+    assert Detokenizer(words, Settings()).sentences(twice, np.array([len(words)] * 2)) == [text] * 2
+
+
+def test_no_marker_or_orphan_shows(pride):
+    for text in pride.sample(limit=2000, seed=3, smoothing="kneser-ney").column("text"):
+        assert text and "<" not in text
+        assert text.count("“") == text.count("”") and text.count("(") == text.count(")")
+        assert not re.search(r" [,;?!”)]|[“(] |  ", text)
+    assert ngramprob.count(texts="ab cd", tokenizer="chars").sample()[0].text == "ab cd"

@@ -1,0 +1,58 @@
+import doctest
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import ngramprob
+from tests import examples
+from tests.support import ROOT
+
+
+@pytest.mark.parametrize("page", examples.PAGES, ids=lambda page: page.name)
+def test_the_examples_in_the_docs_are_real(page):
+    text = page.read_text()
+    assert examples.rerun(page, ".") == text, "run `make docs`"
+    session = "\n".join(re.findall(r"```pycon\n(.*?)```", text, re.DOTALL))
+    test = doctest.DocTestParser().get_doctest(session, {}, page.name, None, None)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
+    for link in re.findall(r"\]\(([^)#:]+)[#)]", text):
+        assert (page.parent / link).exists(), link
+
+
+def test_the_command_reference_is_current():
+    assert examples.REFERENCE.read_text() == examples.reference(), "run `make docs`"
+
+
+def test_the_packages_own_example():
+    assert doctest.testmod(ngramprob) == (0, 2)
+
+
+def test_imports_run_one_way():
+    layers = ["text", "counts", "building", "lm", "analysis", "plots", "model", "api", "cli"]
+    for depth, layer in enumerate(layers):
+        for path in (ROOT / "ngramprob").glob(f"{layer}/*.py"):
+            imported = set(re.findall(r"from ngramprob\.(\w+)", path.read_text()))
+            assert not imported & set(layers[depth + 1 :]), path
+
+
+def test_the_makefiles_batch_rules():
+    Path("corpora").mkdir()
+    for name in ("a&b", "c"):
+        Path(f"corpora/{name}.txt").write_text("One two. One two.")
+
+    def make():
+        settings = [f"BIN={Path(sys.executable).parent}", "INSTALLED=corpora", "-o", "corpora"]
+        command = ["make", "-j", "-f", ROOT / "Makefile", "tables", "merged", *settings]
+        output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+        return sorted(re.findall(r"/ngramprob (\w+)", output))
+
+    assert make() == ["count"] * 2 + ["merge"] + ["top"] * 4
+    assert "One two\t2\t" in Path("build/a&b.bigrams.tsv").read_text()
+    assert ngramprob.load("build/merged/all.ngp").prob("One two").count == 4
+    assert make() == []
+    os.utime("corpora/c.txt")
+    assert make() == ["count", "merge", "top", "top"]
