@@ -59,34 +59,39 @@ def run_lengths(starts: Array, stop: int) -> Array:
     return lengths
 
 
-def tally(values: Array) -> tuple[Array, Array]:
-    """The distinct values, sorted, and how often each occurs."""
-    ordered = np.sort(values)
+def tally(keys: Array) -> tuple[Array, Array]:
+    """The distinct non-negative keys, sorted, and how often each occurs."""
+    ordered = keys.astype(_sort_type(int(keys.max(initial=0)).bit_length()))
+    ordered.sort()
     starts = np.flatnonzero(run_heads(ordered))
-    return ordered[starts], run_lengths(starts, len(ordered))
+    return ordered.take(starts).astype(np.int64, copy=False), run_lengths(starts, len(ordered))
+
+
+def _sort_type(bits: int) -> type[np.integer[Any]]:
+    return np.uint32 if bits <= 32 else np.int64  # half the width sorts over twice as fast
 
 
 def sort_with_order(keys: Array) -> tuple[Array, Array]:
-    """Stably sort non-negative int64 keys; also give the index that each came from.
+    """Stably sort non-negative keys; also give the index that each came from. Both are int64.
 
     `np.sort` is three times as fast as `np.argsort`, so the index rides in the key's low bits
     wherever there is room for it.
     """
     index_bits = len(keys).bit_length()
-    if int(keys.max(initial=0)).bit_length() + index_bits > KEY_BITS:
+    if (bits := int(keys.max(initial=0)).bit_length() + index_bits) > KEY_BITS:
         order = np.argsort(keys, kind="stable")
         return keys[order], order
-    packed = keys << index_bits
-    packed |= np.arange(len(keys))
+    packed = np.left_shift(keys, index_bits, dtype=_sort_type(bits), casting="unsafe")
+    packed |= np.arange(len(keys), dtype=packed.dtype)
     packed.sort()
-    order = packed & ((1 << index_bits) - 1)
+    order = np.bitwise_and(packed, (1 << index_bits) - 1, dtype=np.int64)
     packed >>= index_bits
-    return packed, order
+    return packed.astype(np.int64, copy=False), order
 
 
 def factorize(keys: Array) -> tuple[Array, Array]:
     """The distinct non-negative keys, sorted, and the index of each key among them."""
-    ordered, order = sort_with_order(keys.astype(np.int64, copy=False))
+    ordered, order = sort_with_order(keys)
     heads = run_heads(ordered)
     indices = np.empty(len(keys), np.int64)
     indices[order] = np.cumsum(heads) - 1

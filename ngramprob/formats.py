@@ -3,13 +3,13 @@
 import json
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from json.encoder import encode_basestring
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from ngramprob.arrays import Array, run_heads, slabs
+from ngramprob.arrays import Array, run_heads, run_lengths, slabs
 from ngramprob.rows import SLAB, Rows, Values
 
 # Tokens hold no tab or line end, so TSV gives them exactly as they are, backslashes and all.
@@ -37,7 +37,7 @@ def render(rows: Rows[Any], fields: Sequence[str], format_: str) -> Iterator[str
 def _cells(values: Values, field: str, format_: str) -> list[str]:
     write = _json if format_ == "json" else plain
     if isinstance(values, np.ndarray):
-        return _each_distinct(values, write)
+        return _numbers(values, format_ == "json")
     if set(map(type, values)) != {str}:
         cells = list(map(write, values))
         if not any(isinstance(value, str | list) for value in values):
@@ -51,25 +51,36 @@ def _cells(values: Values, field: str, format_: str) -> list[str]:
     return _tsv_text(cells) if format_ == "tsv" and field not in _TOKEN_FIELDS else cells
 
 
-def _each_distinct(numbers: Array, write: Callable[[Any], str]) -> list[str]:
-    """Counts and their probabilities repeat, so each distinct number is formatted once."""
-    ordered = np.sort(numbers)
-    distinct = ordered[run_heads(ordered)]
-    cells = np.array([write(number) for number in distinct.tolist()], object)
-    return list(cells.take(distinct.searchsorted(numbers)).tolist())
+def _numbers(numbers: Array, is_json: bool) -> list[str]:
+    """In a ranked listing the numbers come in runs, and each run is formatted once."""
+    import orjson  # writes the shortest digits as `repr` does, thirty times as fast
+
+    starts = np.flatnonzero(run_heads(numbers))
+    distinct = numbers.take(starts)
+    cells = orjson.dumps(distinct, option=orjson.OPT_SERIALIZE_NUMPY).decode()[1:-1].split(",")
+    if not is_json:
+        size = np.abs(distinct)
+        for index in np.flatnonzero(~(size < 1e15) | (size < 1e-4)).tolist():
+            cells[index] = plain(distinct[index].item())
+    return cast(
+        list[str], np.repeat(np.array(cells, object), run_lengths(starts, len(numbers))).tolist()
+    )
 
 
 def plain(value: object) -> str:
     """A value as text, with numbers in full precision but never with an exponent."""
     if isinstance(value, float):
         text = repr(value)
+        if "e-" in text:
+            digits, _, exponent = text.lstrip("-").partition("e-")
+            return f"{'-' * (value < 0)}0.{'0' * (int(exponent) - 1)}{digits.replace('.', '')}"
         if "e" in text:
-            return np.format_float_positional(value, trim="-")
+            return str(int(value))
         return "" if text == "nan" else text
     if isinstance(value, list):
-        return " ".join(
-            ",".join(map(plain, item)) if isinstance(item, list) else plain(item) for item in value
-        )
+        if value and isinstance(value[0], list):
+            return " ".join(",".join(map(plain, item)) for item in value)
+        return " ".join(map(str if value and type(value[0]) in (int, str) else plain, value))
     if isinstance(value, bool):
         return str(value).lower()
     return "" if value is None else str(value)
@@ -95,7 +106,10 @@ def _tsv_text(cells: list[str]) -> list[str]:
     joined = "".join(cells)
     if not any(special in joined for special in "\\\t\n\r"):
         return cells
-    return [cell.translate(_TSV_ESCAPES) for cell in cells]
+    return [
+        cell.translate(_TSV_ESCAPES) if "\\" in cell or not cell.isprintable() else cell
+        for cell in cells
+    ]
 
 
 def _csv_text(cells: list[str]) -> list[str]:

@@ -88,9 +88,7 @@ class Classifier:
         )
         steps = [step for verdict in verdicts for step in self._joint_steps(verdict)]
         joints = " + ".join(_power(verdict.log10_joint) for verdict in verdicts)
-        steps.append(
-            Step("P(text)", "Σ P(text, label)", f"{joints} = {_power(evidence)}", 10**evidence)
-        )
+        steps.append(Step("P(text)", "Σ P(text, label)", joints, 10**evidence))
         for verdict in verdicts:
             formula = f"P(text, {verdict.label}) / P(text)"
             numbers = f"{_power(verdict.log10_joint)} / {_power(evidence)}"

@@ -11,7 +11,7 @@ from ngramprob.analysis.passages import Passages
 from ngramprob.arrays import Array, factorize
 from ngramprob.counts.corpus import Corpus
 from ngramprob.errors import InputError, require
-from ngramprob.lm.chain import mix, seed_of
+from ngramprob.hashing import mix, seed_of
 from ngramprob.rows import Column, Rows
 from ngramprob.settings import lowercase
 
@@ -73,12 +73,9 @@ def concordance(
     @cache
     def spans() -> tuple[Array, Array, Array]:
         """Each match's document, first byte and end."""
-        starts = passages.starts(positions)
-        return (
-            documents.holding(positions),
-            starts,
-            np.maximum(passages.stops(positions + length - 1), starts),
-        )
+        starts, stops = passages.spans(positions)
+        stops = passages.spans(positions + length - 1)[1] if length > 1 else stops
+        return documents.holding(positions), starts, np.maximum(stops, starts)
 
     def context(part: slice, to_left: bool) -> list[str]:
         holders, starts, stops = (values[part] for values in spans())
@@ -91,8 +88,8 @@ def concordance(
         assert openings is not None
         following = openings.searchsorted(positions[part], "right")
         if to_left:
-            return passages.between(passages.starts(openings[following - 1]), starts)
-        return passages.between(stops, passages.stops(openings[following] - 1))
+            return passages.between(passages.spans(openings[following - 1])[0], starts)
+        return passages.between(stops, passages.spans(openings[following] - 1)[1])
 
     lines = cache(lambda: passages.lines(spans()[1], spans()[0]))
     columns: dict[str, Column] = {

@@ -9,7 +9,7 @@ from ngramprob.arrays import Array, slabs
 from ngramprob.errors import require
 from ngramprob.rows import Row, Rows
 
-_GRID = np.linspace(-1, 1, 8001)
+_GRID = np.linspace(-1, 1, 2001)
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,15 @@ def beta_quantiles(pairs: Array, shares: list[float]) -> Array:
     density = np.exp(log_density - log_density.max(1, keepdims=True)) * np.cosh(steps)
     # The trapezoid rule, with the Euler-Maclaurin correction for where the sum stops.
     masses = np.cumsum(density, 1) - density / 2 - np.gradient(density, axis=1) / 12
-    masses /= masses[:, -1:]
-    log_odds = peak + [np.interp(shares, *row) for row in zip(masses, offsets, strict=True)]
+    targets = masses[:, -1:] * shares
+    cells = (masses[:, None] < targets[..., None]).sum(2) - 1
+    (mass, next_mass), (height, next_height), (step, next_step) = (
+        [np.take_along_axis(values, cells + i, 1) for i in (0, 1)]
+        for values in (masses, density, steps)
+    )
+    # Within its cell the density is a straight line, so the mass is a parabola.
+    t = (targets - mass) / (next_mass - mass)
+    t += t * (1 - t) * (next_height - height) / (next_height + height)
+    log_odds = peak + scale * np.sinh(step + t * (next_step - step))
     quantiles: Array = np.exp(-np.logaddexp(0, -log_odds))
     return quantiles

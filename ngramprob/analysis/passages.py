@@ -6,9 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ngramprob.arrays import Array, bounds_of, factorize, slabs
+from ngramprob.arrays import Array, bounds_of, ranges, slabs
 from ngramprob.counts.corpus import Corpus
+from ngramprob.hashing import digests
 from ngramprob.settings import BOS, EOS, GAP, lowercase
+from ngramprob.text.chunks import ascii_spaces
 
 _QUOTES = str.maketrans("“”„‟‘’‚ς", '""""\'\'\'σ')
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
@@ -22,28 +24,25 @@ class Passages:
         self._corpus = corpus
         self._text, self._offsets = corpus.arrays["text"], corpus.arrays["offsets"]
 
-    def starts(self, positions: Array) -> Array:
-        """The first byte of each token. A marker has no width."""
-        return self._spans(positions)[0]
+    def spans(self, positions: Array) -> tuple[Array, Array]:
+        """The first byte of each token, and the byte after it. A marker has no width.
 
-    def stops(self, positions: Array) -> Array:
-        return self._spans(positions)[1]
-
-    def _spans(self, positions: Array) -> tuple[Array, Array]:
-        """Each distinct chunk is aligned with its tokens once."""
-        offsets, ids = self._offsets.take(positions), self._corpus.stream.ids
+        Each distinct chunk is aligned with its tokens once.
+        """
+        ids, vocabulary = self._corpus.stream.ids, self._corpus.vocabulary
+        offsets = self._offsets.take(positions).astype(np.int64)
         firsts, ends = self._chunk_edge(positions, -1), self._chunk_edge(positions, 1) + 1
         stops = np.where(ends < len(ids), self._offsets.take(ends, mode="clip"), len(self._text))
-        chunks = self._slices(offsets, stops)
-        # The same chunk may open a sentence or not, and so have a marker among its tokens or not.
-        numbers = {chunk: number for number, chunk in enumerate(dict.fromkeys(chunks))}
-        kinds = np.fromiter(map(numbers.__getitem__, chunks), np.int64, len(chunks))
-        opens = ids.take(firsts) == self._corpus.vocabulary.bos
-        distinct, places = factorize((factorize(kinds << 32 | (ends - firsts))[1] << 1) | opens)
-        examples = np.empty(len(distinct), np.int64)
-        examples[places] = np.arange(len(places))
+        data, bounds = self._gather(offsets, stops)
+        # The same chunk may have sentence markers among its tokens or not.
+        markers = (ends - firsts) * 2 + (ids.take(firsts) == vocabulary.bos)
+        kinds = digests(data, bounds[:-1], stops - offsets) + markers.view(np.uint64)
+        _, examples, places = np.unique(kinds, return_index=True, return_inverse=True)
         aligned = [
-            _align(chunks[i].decode(), self._corpus.vocabulary.decode(ids[firsts[i] : ends[i]]))
+            _align(
+                str(self._text[offsets[i] : stops[i]].data, "utf-8"),
+                [vocabulary[id_] for id_ in ids[firsts[i] : ends[i]].tolist()],
+            )
             for i in examples.tolist()
         ]
         table = np.array([span for spans in aligned for span in spans], np.int64).reshape(-1, 2)
@@ -58,14 +57,25 @@ class Passages:
         edges[shared] = self._offsets.searchsorted(offsets[shared], side) - (step > 0)  # type: ignore[call-overload]
         return edges
 
-    def _slices(self, starts: Array, stops: Array) -> list[bytes]:
-        text = self._text.data
-        return [text[a:b].tobytes() for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
+    def _gather(self, starts: Array, stops: Array) -> tuple[Array, Array]:
+        """Stretches of the text end to end, each with one spare byte after it, and their bounds."""
+        sizes = np.clip(stops - starts, 0, len(self._text)) + 1
+        return self._text.take(ranges(starts, sizes), mode="clip"), bounds_of(sizes)
 
     def between(self, starts: Array, stops: Array) -> list[str]:
         """Stretches of the text, each on one line with single spaces."""
-        joined = b"\n".join(b" ".join(piece.split()) for piece in self._slices(starts, stops))
-        return joined.decode(errors="ignore").split("\n")[: len(starts)]
+
+        def as_lines(part: slice) -> bytes:
+            data, bounds = self._gather(starts[part], stops[part])
+            is_space = ascii_spaces(data)
+            np.putmask(data, is_space, ord(" "))
+            data[bounds[1:] - 1], is_space[bounds[1:] - 1] = ord("\n"), True
+            data = data[(data != ord(" ")) | ~np.append(True, is_space[:-1])]
+            return bytes(data[(data != ord(" ")) | (np.roll(data, -1) != ord("\n"))])
+
+        size = max(len(starts) * (1 << 17) // max(int((stops - starts).sum()), 1), 1)
+        text = b"".join(map(as_lines, slabs(len(starts), size))).decode(errors="ignore")
+        return text.split("\n")[:-1]
 
     @cached_property
     def _document_bytes(self) -> Array:
@@ -79,9 +89,7 @@ class Passages:
         """Up to `width` characters before each byte, within its document."""
         reach = (width + 8) * self._bytes_per_character
         texts = self.between(np.maximum(starts - reach, self._document_bytes[documents]), starts)
-        return [
-            text[len(text) - width :].lstrip(" ") if len(text) > width else text for text in texts
-        ]
+        return [text[-width:].lstrip(" ") if width else "" for text in texts]
 
     def after(self, stops: Array, documents: Array, width: int) -> list[str]:
         reach = (width + 8) * self._bytes_per_character

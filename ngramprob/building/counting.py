@@ -13,7 +13,6 @@ from ngramprob.arrays import (
     Array,
     bounds_of,
     narrow,
-    narrowest,
     run_heads,
     run_lengths,
     sort_with_order,
@@ -65,8 +64,9 @@ def scatter(plan: Plan, stored_ids: Stored) -> Parts:
     firsts = ids[1 : size + 1]
     partitions = partitions_of(firsts, ids[2 : size + 2], mapped(plan.marks), plan.partition_bits)
     partitions[firsts == plan.eos] = plan.partitions  # nothing follows </s>: these are left over
-    bounds = bounds_of(np.bincount(partitions, minlength=plan.partitions + 1)[:-1])
-    order = np.argsort(partitions.astype(narrowest(plan.partitions)), kind="stable")[: bounds[-1]]
+    partitions, order = sort_with_order(partitions)
+    bounds = partitions.searchsorted(np.arange(plan.partitions + 1))
+    order = order[: bounds[-1]]
     windows = np.empty((len(order), plan.order + 1), ids.dtype)
     for column in range(plan.order + 1):
         windows[:, column] = ids[column:].take(order)

@@ -149,7 +149,9 @@ def working(steps: Iterable[Step]) -> None:
         sides = [
             side for side in (step.formula, step.numbers) if side not in ("", show(step.value))
         ]
-        sides = [visible(side) for side in (step.term, *sides, show(step.value))]
+        # A value too small for a float is shown by the numbers alone.
+        is_lost = step.value == 0 and "e-" in step.numbers and " 0 " not in f" {step.numbers} "
+        sides = [visible(side) for side in (step.term, *sides, *[show(step.value)] * (not is_lost))]
         joint = " = " if cell_len(" = ".join(sides)) <= _console().width else "\n    = "
         _console().print(Text.assemble(joint.join(sides[:-1]), joint, (sides[-1], "bold")))
 

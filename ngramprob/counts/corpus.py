@@ -1,8 +1,8 @@
 """An open model file, seen as its parts: vocabulary, tables, token stream and documents."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -80,17 +80,14 @@ class Corpus:
     def count(self, phrases: Sequence[Sequence[int]]) -> Array:
         """How often each phrase of ids occurs, whatever its length. The empty one gives N."""
         counts = np.full(len(phrases), self.tokens)
-        rows_by_length = defaultdict(list)
-        for row, phrase in enumerate(phrases):
-            rows_by_length[min(len(phrase), self.order)].append(row)
-        rows_by_length.pop(0, None)
-        for k, rows in rows_by_length.items():
-            nodes = self.trie.walk(np.array([phrases[row][:k] for row in rows]))
-            counts[rows] = pick(self.counts(k), nodes)
+        sizes = list(map(len, phrases))
+        for size in set(sizes) - {0}:
+            k, rows = min(size, self.order), [row for row, own in enumerate(sizes) if own == size]
+            ids = np.fromiter(chain.from_iterable(map(phrases.__getitem__, rows)), np.int64)
+            counts[rows] = pick(self.counts(k), self.trie.walk(ids.reshape(-1, size)[:, :k]))
 
         # So far a long phrase has the count of its beginning. Where that is not 0, look further.
-        long = [row for row in rows_by_length[self.order] if len(phrases[row]) > self.order]
-        if long := [row for row in long if counts[row]]:
+        if long := [row for row, size in enumerate(sizes) if size > self.order and counts[row]]:
             self.need_text(f"A phrase of more than {self.order} token(s)")
             counts[long] = 0
             long = [row for row in long if MISSING not in phrases[row]]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -55,12 +56,12 @@ class QueryParser:
         known = self._known
         if len(known) > _WORDS_REMEMBERED:
             known = self._known = {}
-        if new := {word for words in typed for word in words if word not in known}:
+        if new := set(chain.from_iterable(typed)).difference(known):
             known.update(self._tokenize(new))
         return [self._assemble(words, known) for words in typed]
 
     def split(self, text: str) -> list[str]:
-        if text.isascii() and text.isprintable():
+        if text.isprintable():  # so its only whitespace is the space, and it holds no surrogate
             return text.split()
         with suppress(UnicodeError):  # under an ASCII locale, arguments arrive as escaped bytes
             text = text.encode(errors="surrogateescape").decode()
@@ -71,15 +72,16 @@ class QueryParser:
 
     def _tokenize(self, words: set[str]) -> dict[str, tuple[list[str], list[int]]]:
         """A word in the vocabulary is taken as it is, so that any listed token can be asked."""
-        id_of = self.corpus.vocabulary.id_of
-        folded = {word: lowercase(word) if self._settings.lower else word for word in words}
-        tokens = {word: [token] for word, token in folded.items() if id_of(token) != MISSING}
-        if rest := [word for word in words if word not in tokens]:
+        vocabulary, typed = self.corpus.vocabulary, list(words)
+        folded = list(map(lowercase, typed)) if self._settings.lower else typed
+        found = zip(typed, folded, vocabulary.ids_of_all(folded), strict=True)
+        known = {word: ([token], [id_]) for word, token, id_ in found if id_ != MISSING}
+        if rest := [word for word in typed if word not in known]:
             from ngramprob.text.tokenizers import tokenize_chunks
 
-            chunks = tokenize_chunks(rest, self._settings)
-            tokens |= {word: chunk.tokens for word, chunk in zip(rest, chunks, strict=True)}
-        return {word: (found, list(map(id_of, found))) for word, found in tokens.items()}
+            for word, chunk in zip(rest, tokenize_chunks(rest, self._settings), strict=True):
+                known[word] = chunk.tokens, list(map(vocabulary.id_of, chunk.tokens))
+        return known
 
     def _assemble(self, typed: list[str], known: dict[str, tuple[list[str], list[int]]]) -> Query:
         tokens: list[str] = []

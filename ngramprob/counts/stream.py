@@ -100,7 +100,9 @@ class Stream:
         for depth in range(int(sizes.max(initial=0))):
             words = phrases.ids[phrases.bounds[growing] + depth]
             keys, nodes = factorize(pack_keys(nodes, words, self._bits))
-            for part in slabs(len(positions), _SLAB):
+            if depth == 0:
+                reached = (np.cumsum(firsts) - 1).take(self.ids.take(positions))
+            for part in slabs(len(positions) if depth else 0, _SLAB):
                 words = self.at(positions[part] + depth)
                 reached[part] = locate(keys, pack_keys(reached[part], words, self._bits))
             positions, reached = positions[reached >= 0], reached[reached >= 0]

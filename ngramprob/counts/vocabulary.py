@@ -1,13 +1,14 @@
 """Strings as a model holds them: one buffer, decoded only where it is read."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ngramprob.arrays import Array, bounds_of, factorize, ranges
+from ngramprob.hashing import HashIndex, digests
 from ngramprob.settings import BOS, EOS, UNK
 from ngramprob.storage import Writer
 
@@ -67,16 +68,35 @@ class Vocabulary(StringTable):
         place = self.place_of(word)
         return place if place < len(self) and self[place] == word else MISSING
 
+    def ids_of_all(self, words: Collection[str]) -> list[int]:
+        if len(words) * 30 < len(self):
+            return list(map(self.id_of, words))
+        ids = dict.fromkeys(words, MISSING)  # so many that one pass is quicker than the searches
+        ids.update((word, id_) for id_, word in enumerate(self.all()) if word in ids)
+        return [ids[word] for word in words]
+
     def ids_of(self, words: "Strings") -> Array:
-        """The id of each of some distinct words."""
+        """The ids of a block's words."""
         from ngramprob.text import strings
 
-        if len(words) * 200 < len(self):  # too few to pay for a pass over the vocabulary
-            return np.array([self.id_of(word) for word in words.to_pylist()], np.int32)
-        places = strings.index_in(self.strings, words)
-        ids = np.full(len(words) + 1, MISSING, np.int32)
-        ids[places] = np.arange(len(self))
-        return ids[:-1]
+        if len(words) * 100 < len(self):  # too few to pay for building the index
+            return np.array(self.ids_of_all(words.to_pylist()), np.int32)
+        data, bounds = strings.uncut(words)
+        return self.ids_at(data, bounds[:-1], np.diff(bounds))
+
+    def ids_at(self, data: Array, starts: Array, sizes: Array) -> Array:
+        """The ids of words that lie in a buffer, found by their 64-bit hashes as KenLM does."""
+        return self._index.find(digests(data, starts, sizes))
+
+    @cached_property
+    def _index(self) -> HashIndex:
+        return HashIndex(digests(self.data, self.bounds[:-1], self._checked(np.diff(self.bounds))))
+
+    def _checked(self, sizes: Array) -> Array:
+        """Damaged bounds must not ask for all the memory there is."""
+        if sizes.max(initial=0) > len(self.data) or sizes.min(initial=0) < 0:
+            raise IndexError("a word's bounds lie outside the vocabulary")
+        return sizes
 
     @cached_property
     def strings(self) -> "Strings":
@@ -108,9 +128,7 @@ class Vocabulary(StringTable):
     def decode(self, ids: Array) -> list[str]:
         """The words of some ids, decoded in one call. No token holds a newline."""
         starts = self.bounds[ids]
-        sizes = self.bounds[ids.astype(np.int64) + 1] - starts + 1
-        if sizes.max(initial=0) > len(self.data) + 1:
-            raise IndexError("a word's bounds lie outside the vocabulary")
+        sizes = self._checked(self.bounds[1:][ids] - starts) + 1
         data = self.data.take(ranges(starts, sizes), mode="clip")
         data[np.cumsum(sizes) - 1] = ord("\n")
         return data.tobytes().decode().split("\n")[:-1]

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ngramprob.arrays import Array, run_heads, slabs, sort_with_order
 from ngramprob.building.words import sort_words
@@ -21,12 +20,11 @@ from ngramprob.parallel import map_on_threads
 from ngramprob.settings import BOS, EOS, MAX_ORDER, UNK, Settings
 from ngramprob.storage import Writer
 from ngramprob.text import strings
-from ngramprob.text.blocks import BLOCK_SIZE
-from ngramprob.text.chunks import chunk_starts
+from ngramprob.text.chunks import ascii_spaces
 from ngramprob.text.decoding import read_bytes
 from ngramprob.text.strings import Strings
 
-_FIELDS = Settings(tokenizer="whitespace")
+_BLOCK_SIZE = 1 << 21
 _ABSENT = -100.0  # what KenLM gives <unk> when a file lacks it
 
 
@@ -82,7 +80,7 @@ def _blocks(path: str) -> Iterator[bytes]:
     for number, piece in enumerate(read_bytes(path)):
         held.append(piece if number else piece.removeprefix(b"\xef\xbb\xbf"))
         size += len(piece)
-        if size >= BLOCK_SIZE and (stop := piece.rfind(b"\n") + 1):
+        if size >= _BLOCK_SIZE and (stop := piece.rfind(b"\n") + 1):
             yield b"".join([*held[:-1], piece[:stop]])
             held, size = [piece[stop:]], 0
     yield b"".join([*held, b"\n"])
@@ -130,12 +128,18 @@ class _Lines:
 
     def __init__(self, k: int, text: _Text) -> None:
         data = np.frombuffer(text.data, np.uint8)
-        starts = chunk_starts(data, _FIELDS)
-        self._fields = strings.cut(data, np.append(starts, len(data)))
-        stops = starts.searchsorted(np.flatnonzero(data == ord("\n")))
-        sizes = np.diff(stops, prepend=0)
-        self._k, self._numbers = k, np.flatnonzero(sizes) + text.line
-        self._firsts, self._sizes = (stops - sizes)[sizes > 0], sizes[sizes > 0]
+        edges = np.flatnonzero(np.diff(ascii_spaces(data), prepend=True))
+        self._data, self._edges = data, edges  # where field i starts at 2i, and ends at 2i + 1
+        self._fields = strings.cut(data, edges if len(edges) else np.zeros(1))
+        self._k, self._line = k, text.line
+        ends_line = data.take(edges[1::2]) == ord("\n")
+        if len(wide := np.flatnonzero(edges[2::2] - edges[1:-1:2] > 1)):  # as in CRLF
+            newlines = np.flatnonzero(data == ord("\n"))
+            gap_starts, gap_stops = (newlines.searchsorted(edges[2 * wide + i]) for i in (1, 2))
+            ends_line[wide] = gap_stops > gap_starts
+        ends_line[-1:] = True
+        bounds = np.append(0, np.flatnonzero(ends_line) + 1)
+        self._firsts, self._sizes = bounds[:-1], np.diff(bounds)
         self.refuse(
             (self._sizes <= k) | (self._sizes > k + 2),
             f"expected a log probability, {k} word(s) and perhaps a back-off weight",
@@ -143,14 +147,20 @@ class _Lines:
 
     def refuse(self, is_bad: Array, fault: str) -> None:
         if is_bad.any():
-            raise _BadLineError(self._numbers[is_bad.argmax()], fault)
+            raise self._error(int(is_bad.argmax()), fault)
 
-    def words(self) -> tuple[Strings, Array]:
-        """The distinct words, and for each line a row of indices into them."""
-        places = (self._firsts[:, None] + np.arange(1, self._k + 1)).ravel()
-        spaced, indices = strings.intern(strings.take(self._fields, places))
-        words, stripped = strings.intern(pc.ascii_rtrim_whitespace(spaced))
-        return words, stripped.take(indices).reshape(-1, self._k)
+    def _error(self, index: int, fault: str) -> _BadLineError:
+        before = self._data[: self._edges[2 * self._firsts[index]]]
+        return _BadLineError(self._line + np.count_nonzero(before == ord("\n")), fault)
+
+    def field(self, field: int, lines: Array | slice = slice(None)) -> Strings:
+        return strings.take(self._fields, 2 * (self._firsts[lines] + field))
+
+    def ids(self, field: int, vocabulary: Vocabulary) -> Array:
+        starts, stops = self._edges.reshape(-1, 2).take(self._firsts + field, axis=0).T
+        ids = vocabulary.ids_at(self._data, starts, stops - starts)
+        self.refuse(ids == MISSING, "a word here is not among the 1-grams")
+        return ids
 
     def entries(self, ngrams: Array) -> _Entries:
         log10 = self._floats(0, np.arange(len(self._firsts)))
@@ -162,7 +172,7 @@ class _Lines:
         return _Entries(ngrams, np.minimum(log10, 0), backoffs)
 
     def _floats(self, field: int, lines: Array) -> Array:
-        texts = pc.ascii_rtrim_whitespace(strings.take(self._fields, self._firsts[lines] + field))
+        texts = self.field(field, lines)
         return strings.to_numpy(self.cast(texts, pa.float32(), lines, "expected a number"))
 
     def cast(self, values: Strings, kind: object, lines: Array, fault: str) -> Strings:
@@ -179,28 +189,22 @@ class _Lines:
             return values.cast(kind)
         except pa.ArrowInvalid:
             first = bisect_left(range(len(values)), True, key=fails)
-            raise _BadLineError(self._numbers[lines[first]], fault) from None
+            raise self._error(lines[first], fault) from None
 
 
 def _unigrams(texts: list[_Text]) -> tuple[Vocabulary, _Entries]:
     lines = _Lines(1, texts[0]._replace(data=b"".join(text.data for text in texts)))
-    listed, indices = lines.words()
-    lines.refuse(indices[:, 0] != np.arange(len(indices)), "this word is listed twice")
-    lines.cast(
-        listed.view(pa.large_binary()), pa.large_string(), indices[:, 0], "this is not UTF-8"
-    )
+    listed, indices = strings.intern(lines.field(1))
+    lines.refuse(indices != np.arange(len(indices)), "this word is listed twice")
+    lines.cast(listed.view(pa.large_binary()), pa.large_string(), indices, "this is not UTF-8")
     words, _ = strings.intern(strings.concatenate([listed, strings.from_list([BOS, EOS, UNK])]))
     vocabulary, ids = sort_words(words, np.arange(len(words)))
-    return vocabulary, lines.entries(ids.astype(np.int32)[indices])
+    return vocabulary, lines.entries(ids.astype(np.int32)[indices, None])
 
 
 def _ngrams(k: int, vocabulary: Vocabulary, text: _Text) -> _Entries:
     lines = _Lines(k, text)
-    words, indices = lines.words()
-    ids = vocabulary.ids_of(words.view(pa.large_string()))
-    if MISSING in ids:
-        lines.refuse((ids[indices] == MISSING).any(1), "a word here is not among the 1-grams")
-    return lines.entries(ids.take(indices))
+    return lines.entries(np.column_stack([lines.ids(field + 1, vocabulary) for field in range(k)]))
 
 
 def _index(

@@ -6,13 +6,14 @@ which ends in the uniform distribution. A model says what `own` and `rest` are.
 """
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ngramprob.arrays import Array, factorize, search
+from ngramprob.arrays import Array, run_heads, run_lengths, search, sort_with_order
 from ngramprob.counts.corpus import Corpus
 from ngramprob.counts.trie import pack_keys
 from ngramprob.counts.vocabulary import MISSING
@@ -20,12 +21,16 @@ from ngramprob.counts.vocabulary import MISSING
 Terms = tuple[Array, Array]
 
 
-class Level(NamedTuple):
-    """One step of the recursion for many words: the k-grams' nodes, and the terms."""
+TOO_EARLY = MISSING - 1  # near a sentence's start there is no k-gram, and order k − 1 stands
 
+
+class Order(NamedTuple):
+    """The recursion at one order, for many words."""
+
+    contexts: Array
     nodes: Array
-    own: Array
-    rest: Array
+    probabilities: Array
+    """The next order overwrites these."""
 
 
 class LanguageModel(ABC):
@@ -61,52 +66,54 @@ class LanguageModel(ABC):
         probabilities[self.corpus.vocabulary.bos] = 0
         return probabilities
 
-    def level(self, k: int, contexts: Array, words: Array) -> Level:
-        """The step at order k > 1. Each distinct k-gram is looked up once, in sorted order."""
-        # All unseen contexts get the key 0, which comes first.
-        keys, places = factorize(np.maximum(pack_keys(contexts, words, self.trie.bits), -1) + 1)
-        unseen = int(len(keys) > 0 and keys[0] == 0)
-        keys = keys[unseen:] - 1
-        nodes = search(self.trie.keys[k], keys)
-        own, rest = self.terms(k, keys >> self.trie.bits, nodes)
-        columns = zip((nodes, own, rest), (MISSING, *self.unseen_context), strict=True)
-        return Level._make(
-            (np.append(first, values) if unseen else values).take(places)
-            for values, first in columns
-        )
+    def _raise_order(self, k: int, contexts: Array, words: Array, probabilities: Array) -> Array:
+        """Take words' probabilities from order k − 1 to k, in place. Returns the k-grams' nodes.
 
-    def levels(self, histories: Array, words: Array) -> Iterator[Level]:
-        """The steps above the unigram for each word after its row of history."""
-        width = histories.shape[1]
-        for k in range(2, min(width + 1, self.order) + 1):
-            yield self.level(k, self.trie.walk(histories[:, width - k + 1 :]), words)
+        Each distinct k-gram is worked out once, and in sorted order, which stays in cache.
+        """
+        if self.unseen_context != (0, 1):
+            unseen = contexts == MISSING
+            probabilities[unseen] = (
+                self.unseen_context[0] + self.unseen_context[1] * probabilities[unseen]
+            )
+        rows = np.flatnonzero(contexts >= 0)
+        keys, order = sort_with_order(
+            pack_keys(contexts.take(rows), words.take(rows), self.trie.bits)
+        )
+        rows, firsts = rows.take(order), np.flatnonzero(run_heads(keys))
+        keys, repeats = keys.take(firsts), run_lengths(firsts, len(rows))
+        found = search(self.trie.keys[k], keys)
+        own, rest = self.terms(k, keys >> self.trie.bits, found)
+        rest *= probabilities.take(rows.take(firsts))
+        probabilities[rows] = np.repeat(own + rest, repeats)
+        nodes = np.minimum(contexts, MISSING, dtype=np.int64)
+        nodes[rows] = np.repeat(found, repeats)
+        return nodes
 
     def conditional(self, histories: Array, words: Array) -> Array:
         """P(word | its row of history)."""
-        probabilities = self.unigrams[words]
-        for _, own, rest in self.levels(histories, words):
-            probabilities = own + rest * probabilities
+        probabilities, width = self.unigrams[words], histories.shape[1]
+        for k in range(2, min(width + 1, self.order) + 1):
+            self._raise_order(
+                k, self.trie.walk(histories[:, width - k + 1 :]), words, probabilities
+            )
         probabilities[words == self.corpus.vocabulary.bos] = 0
         return probabilities
 
-    def levels_along(self, ids: Array) -> Iterator[Level]:
-        """The steps above the unigram for each id of a stream after the ids before it."""
-        opens = ids == self.corpus.vocabulary.bos
-        nodes, too_early = ids, opens
+    def orders_along(self, ids: Array) -> Iterator[Order]:
+        """Each order in turn, for each id of a stream after the ids before it in its sentence."""
+        opens = np.flatnonzero(ids == self.corpus.vocabulary.bos)
+        nodes, probabilities = ids, self.unigrams.take(ids)
+        yield Order(np.zeros_like(ids), nodes, probabilities)
         for k in range(2, self.order + 1):
-            level = self.level(k, np.append(MISSING, nodes[:-1]), ids)
-            # Near a sentence's start there is no k-gram, and the lower order's answer stands.
-            level.own[too_early], level.rest[too_early], level.nodes[too_early] = 0, 1, MISSING
-            yield level
-            nodes, too_early = level.nodes, opens | np.append(False, too_early[:-1])
+            contexts = np.roll(nodes, 1)
+            contexts[opens] = contexts[:1] = TOO_EARLY
+            nodes = self._raise_order(k, contexts, ids, probabilities)
+            yield Order(contexts, nodes, probabilities)
 
     def along(self, ids: Array) -> Array:
         """P(id | the ids before it in its sentence), for a stream. It is 0 at each <s>."""
-        probabilities = self.unigrams.take(ids)
-        for _, own, rest in self.levels_along(ids):
-            probabilities *= rest
-            probabilities += own
-        return probabilities
+        return deque(self.orders_along(ids), maxlen=1)[0].probabilities
 
     def contexts(self, history: Array) -> list[int]:
         """The nodes of a history's last word, its last two words, and so on."""

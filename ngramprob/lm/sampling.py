@@ -10,7 +10,8 @@ from ngramprob.arrays import Array, bounds_of, owners_of, ranges
 from ngramprob.counts.queries import Query
 from ngramprob.counts.stream import Phrases
 from ngramprob.errors import NoAnswerError, require
-from ngramprob.lm.chain import Chain, Shape, mix, seed_of
+from ngramprob.hashing import mix, seed_of
+from ngramprob.lm.chain import Chain, Shape
 from ngramprob.lm.language_model import LanguageModel
 from ngramprob.results import Sample
 from ngramprob.rows import Rows
@@ -22,6 +23,7 @@ _LONGEST_STREAM = 100  # the same for text that was counted without sentences
 _MOST_TOKENS = 100_000
 _MOST_SENTENCES = 10_000_000
 _BATCH_TOKENS = 1 << 22
+_WALKERS = 1 << 17
 _PATIENCE = 20_000  # rejections in a row
 
 
@@ -82,7 +84,7 @@ class Sampler:
         length = self._steps + 1
         while made < count:
             wanted = math.ceil((count - made) * (tried + 1) / (made + 1))
-            size = min(wanted, max(_BATCH_TOKENS // length, 1))
+            size = min(wanted, max(_BATCH_TOKENS // length, 1), _WALKERS)
             drawn = self._walk(mix(origin + np.arange(tried, tried + size, dtype=np.uint64)))
             accepted = self._acceptable(drawn)[: count - made]
             tried, made = tried + size, made + len(accepted)
@@ -101,12 +103,12 @@ class Sampler:
         sizes = np.zeros(len(seeds), np.int64)
         steps = []
         for step in range(self._steps + (not self._cuts)):
-            words = self._chain.draw(state, seeds + np.uint64(step << 8))
+            words, state = self._chain.step(state, seeds + np.uint64(step << 8))
             going = np.flatnonzero(words != vocabulary.eos)
             if len(going) == 0:
                 break
             walkers, words, seeds = walkers.take(going), words.take(going), seeds.take(going)
-            state = self._chain.advance([nodes.take(going) for nodes in state], words)
+            state = [nodes.take(going) for nodes in state]
             sizes[walkers] = step + 1
             steps.append((walkers, words))
         starts = bounds_of(sizes)

@@ -14,7 +14,7 @@ from ngramprob.files import Path
 from ngramprob.lm.language_model import LanguageModel
 from ngramprob.parallel import map_on_threads
 from ngramprob.results import Factor, Perplexity, Score
-from ngramprob.rows import Rows
+from ngramprob.rows import Column, Rows
 from ngramprob.settings import Reading, Settings
 from ngramprob.text.blocks import Passage
 from ngramprob.text.reader import Reader, line_passages
@@ -75,7 +75,7 @@ def _scored_blocks(
 
     def score(block: _Scored) -> _Scored:
         for model in models:
-            probabilities = model.along(block.ids) if len(block.ids) else np.empty(0)
+            probabilities = model.along(block.ids)
             probabilities[block.ids == corpus.vocabulary.bos] = 1
             with np.errstate(divide="ignore"):
                 block.log10.append(np.log10(probabilities[block.lead :]))
@@ -122,17 +122,17 @@ def explain_lines(model: LanguageModel, lines: Sequence[str], first_line: int = 
     firsts = bounds_of(np.array([len(block.ids) for block in blocks])).tolist()
     starts = np.concatenate([b.documents + first for b, first in zip(blocks, firsts, strict=False)])
 
-    matched = model.is_stored(1, ids) * (ids != vocabulary.unk) * 1
-    for k, level in enumerate(model.levels_along(ids), 2):
-        matched[model.is_stored(k, level.nodes)] = k
+    matched = np.zeros(len(ids), np.int64)
+    for k, order in enumerate(model.orders_along(ids), 1):
+        matched[model.is_stored(k, order.nodes) & (ids != vocabulary.unk)] = k
     opens = ids == vocabulary.bos
     scored = np.flatnonzero(~opens)
     sentence_starts = np.flatnonzero(opens)[np.cumsum(opens) - 1]
     reach = np.maximum(sentence_starts[scored], scored - model.order + 1)
-    probabilities = model.along(ids)[scored]
+    probabilities = order.probabilities[scored]
     with np.errstate(divide="ignore"):
         log10 = np.log10(probabilities)
-    columns = {
+    columns: dict[str, Column] = {
         "line": starts.searchsorted(scored, "right") + first_line - 1,
         "context": [" ".join(words[a:b]) for a, b in zip(reach, scored, strict=True)],
         "word": [words[position] for position in scored],
@@ -141,7 +141,7 @@ def explain_lines(model: LanguageModel, lines: Sequence[str], first_line: int = 
         "surprisal_bits": 0.0 - log10 / math.log10(2),
         "matched_order": matched[scored],
     }
-    return Rows(Factor, len(scored), dict(columns))
+    return Rows(Factor, len(scored), columns)
 
 
 def perplexities(models: Sequence[LanguageModel], reader: Reader) -> Rows[Perplexity]:

@@ -2,38 +2,38 @@
 
 import numpy as np
 
-from ngramprob.arrays import Array
+from ngramprob.arrays import Array, ratio
 from ngramprob.counts.corpus import Corpus
 from ngramprob.files import Path
 from ngramprob.lm.scoring import held_out_reader, id_blocks
-from ngramprob.lm.smoothers import JelinekMercer
+from ngramprob.lm.smoothers import MaximumLikelihood
 
 _MOST_TOKENS = 1_000_000  # far more than a dozen weights need
-_HIGHEST = 1 - 1e-6  # unknown words keep some mass even if the held-out text has none
+_HIGHEST = 0.999  # unknown words keep some mass even if the held-out text has none
 
 
 def fit_weights(corpus: Corpus, order: int, path: Path) -> tuple[float, ...]:
     """The weights, from unigrams up, under which the file's text is most likely."""
     reader = held_out_reader(corpus, path)
-    ids = np.empty(0, np.int64)
+    ids = np.empty(0, np.int32)
     for block in id_blocks(corpus, reader, reader.settings):
         if len(ids := np.append(ids, block.ids)) > _MOST_TOKENS:
             break
     if len(ids) == 0:
         raise reader.no_tokens()
 
-    # At weights of one half, `own` is half the relative frequency and `rest` shows a seen context.
-    halves = JelinekMercer(corpus, order, (0.5,))
-    levels = [halves.terms(1, ids[:0], ids), *(level[1:] for level in halves.levels_along(ids))]
-    scored = ids != corpus.vocabulary.bos
-    frequencies = [2 * own[scored] for own, _ in levels]
-    applies = [rest[scored] < 1 for _, rest in levels]
+    model, scored = MaximumLikelihood(corpus, order), ids != corpus.vocabulary.bos
+    frequencies, applies = [], []
+    for k, (contexts, nodes, _) in enumerate(model.orders_along(ids), 1):
+        counts, totals = model.counts(k, np.maximum(contexts[scored], 0), nodes[scored])
+        applies.append((contexts[scored] >= 0) & (totals > 0))
+        frequencies.append(ratio(counts, totals, 0))
     weights = np.full(order, 0.5)
     for _ in range(500):
-        weights, before = _improve(weights, frequencies, applies, 1 / halves.outcomes), weights
-        if np.abs(weights - before).max() < 1e-6:
+        weights, before = _improve(weights, frequencies, applies, 1 / model.outcomes), weights
+        if np.abs(weights - before).max() < 1e-5:
             break
-    return tuple(weights.round(6).tolist())
+    return tuple(weights.round(3).tolist())
 
 
 def _improve(weights: Array, frequencies: list[Array], applies: list[Array], base: float) -> Array:

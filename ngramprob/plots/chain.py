@@ -47,13 +47,12 @@ def _title(subject: Subject) -> str:
 
 
 def draw(axes: "Axes", subject: Subject) -> None:
-    """Words stand on an ellipse, each beside its continuations."""
+    """Edges are as thick as they are likely, and each label goes where there is most room."""
     edges = edges_of(subject)
     sources = list(dict.fromkeys(a for a, _ in edges))
     words = list(dict.fromkeys(w for a, b in edges for w in ((a,) if b in sources else (a, b))))
     require(len(words) <= 24, "More than 24 words would overlap. Give fewer, or write a .dot file.")
-    angles = np.pi - 2 * np.pi * np.arange(len(words)) / len(words)
-    places = dict(zip(words, np.column_stack([1.6 * np.cos(angles), np.sin(angles)]), strict=True))
+    places = _layout(edges, words, sources)
     scale = max(1, len(words) / 13)
     axes.figure.set_size_inches(11 * scale, 7 * scale)  # type: ignore[union-attr]
     axes.set(title=_title(subject), xlim=(-2.15, 2.15), ylim=(-1.35, 1.35))
@@ -105,15 +104,32 @@ def draw(axes: "Axes", subject: Subject) -> None:
         )
 
 
+def _layout(edges: Edges, words: list[str], sources: list[str]) -> dict[str, Array]:
+    """The given words stand on an inner ellipse, each facing its continuations on an outer one."""
+    places = {}
+    first_source = {b: a for a, b in reversed(edges)}
+    sector = 2 * np.pi / len(sources)
+    for index, source in enumerate(sources):
+        own = [word for word in words if word not in sources and first_source[word] == source]
+        middle = np.pi - index * sector
+        spread = sector * ((np.arange(len(own)) + 0.5) / max(len(own), 1) - 0.5)
+        radii = [0.5 * (len(sources) > 1), *[1.1] * len(own)]
+        for word, angle, radius in zip(
+            [source, *own], [middle, *middle - spread], radii, strict=True
+        ):
+            places[word] = radius * np.array([1.6 * np.cos(angle), np.sin(angle)])
+    return places
+
+
 def _curve(start: Array, stop: Array) -> Array:
-    """Points of a Bézier curve: an outward loop, or an arc that parts from the opposite edge's."""
+    """Points of a Bézier curve: a loop, or an arc that parts from the opposite edge's."""
     if start is stop:
-        out = start / np.hypot(*start) * 0.45
+        out = np.array([0, 0.4 if start[1] >= 0 else -0.4])
         across = np.array([-out[1], out[0]]) * 0.8
         first, second = start + out + across, start + out - across
     else:
         along = stop - start
-        bend = np.array([along[1], -along[0]]) * 0.09 - (start + stop) * 0.12
+        bend = np.array([along[1], -along[0]]) * 0.1
         first, second = start + along / 3 + bend, stop - along / 3 + bend
     t, u = _STEPS, 1 - _STEPS
     return np.asarray(u**3 * start + 3 * u * u * t * first + 3 * u * t * t * second + t**3 * stop)

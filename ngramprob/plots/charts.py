@@ -45,7 +45,7 @@ def zipf(axes: "Axes", subject: Subject) -> None:
     for rank in (rank for rank in (1, 10, 100, 1000) if rank <= len(words)):
         word = int(words[rank - 1])
         axes.annotate(
-            f"{rank:,}: {label(corpus.vocabulary[word])}",
+            f"“{label(corpus.vocabulary[word])}”",
             (rank, counts[word]),
             (0, -40),
             textcoords="offset points",

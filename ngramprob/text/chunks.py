@@ -16,9 +16,14 @@ from ngramprob.text.scripts import UNICODE_SPACES, UNSPACED_RANGES
 _SPACE, _UNSPACED = 1, 2
 
 
-def chunk_starts(data: Array, settings: Settings) -> Array:
-    is_space = data - np.uint8(9) < 5  # tab to carriage return
+def ascii_spaces(data: Array) -> Array:
+    is_space: Array = data - np.uint8(9) < 5  # tab to carriage return
     is_space |= data == ord(" ")
+    return is_space
+
+
+def chunk_starts(data: Array, settings: Settings) -> Array:
+    is_space = ascii_spaces(data)
     unspaced = np.empty(0, np.int64)
     if not settings.pretokenized and data.max(initial=0) >= 0x80:
         places, sizes, kinds = _wide_characters(data)

@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from ngramprob.arrays import Array
+from ngramprob.arrays import Array, bounds_of, ranges, slabs
 from ngramprob.settings import GAP, Settings
 from ngramprob.text.scripts import is_unspaced
 
@@ -30,7 +30,10 @@ class Detokenizer:
         self._halves *= settings.tokenizer == "nltk"
         bare = [word.replace(GAP, " ") for word in words] if self._by_character else words
         spaced = bare if self._by_character else [f" {word}" for word in words]
-        self._forms = np.array([*bare, *spaced, "", "\n"], object)
+        forms = [form.encode() for form in (*bare, *spaced, "", "\n")]
+        self._data = np.frombuffer(b"".join(forms), np.uint8)
+        self._sizes = np.fromiter(map(len, forms), np.int64)
+        self._starts = bounds_of(self._sizes)[:-1]
 
     def sentences(self, ids: Array, sizes: Array) -> list[str]:
         """`ids` hold sentences of the given sizes, none empty, end to end."""
@@ -44,8 +47,11 @@ class Detokenizer:
         left[1:] |= right[:-1]
         forms = np.where(left, ids, ids + len(self._words))
         forms[orphans] = -2
-        pieces = self._forms.take(np.insert(forms, stops[:-1], -1))
-        return [line.strip(" ") for line in "".join(pieces.tolist()).split("\n")]
+        forms = np.insert(forms, stops[:-1], -1)
+        pieces = (forms[part] for part in slabs(len(forms), 1 << 13))
+        places = (ranges(self._starts.take(some), self._sizes.take(some)) for some in pieces)
+        text = b"".join(self._data.take(some).tobytes() for some in places)
+        return [line.strip(" ") for line in text.decode().split("\n")]
 
     def _pair_up(self, ids: Array, stops: Array) -> tuple[list[int], list[int], list[int]]:
         """The places of the marks that open, of those that attach leftwards, and of the orphans."""
@@ -81,7 +87,7 @@ class Detokenizer:
 
 def _attaches(word: str) -> tuple[bool, bool]:
     """Whether a token takes no space before it, and none after it."""
-    if word[0].isalnum() and word.isascii():
+    if word[0].isalnum() and word[0] < "\u3000":
         return word.lower() in _CLITICS, False
     is_wide = len(word) == 1 and unicodedata.east_asian_width(word) in "WF"
     if word in _DASHES or is_unspaced(word) or (is_wide and unicodedata.category(word)[0] == "P"):

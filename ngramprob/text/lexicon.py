@@ -65,7 +65,9 @@ def build_lexicon(chunks: Strings, settings: Settings) -> Lexicon:
     is_stand_in = _among(shape_tokens, list(_STAND_INS))
     tokens[is_stand_in[slots] & plain[owners_of(sizes)]] = plain_word_ids
     flags = np.array([shape.flags for shape in parsed], np.uint16)[shape_ids]
-    return Lexicon(words, tokens, breaks[slots], bounds_of(sizes), sizes - len(gap), flags)
+    return Lexicon(
+        words, tokens, breaks[slots], bounds_of(sizes), (sizes - len(gap)).astype(np.int32), flags
+    )
 
 
 def _shapes(chunks: Strings, settings: Settings) -> tuple[Array, Strings, Strings]:
@@ -113,6 +115,7 @@ def _are_plain(words: Strings, after: Strings, settings: Settings) -> Array:
     if len(foreign):
         plain[foreign] = _are_foreign_words(strings.take(words, foreign))
         plain &= is_ascii | ~_mask(pc.starts_with(after, ";"))  # Greek's question mark
+    plain &= ~(_mask(pc.starts_with(after, "]")) & (strings.lengths(words) > 3))  # no citation
     if settings.tokenizer == "words":
         plain &= ~_mask(pc.match_substring(words, "/"))
     lowered = pc.utf8_lower(words)

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain
 from typing import TypeVar
 
 from ngramprob.arrays import slabs
@@ -32,7 +32,7 @@ Piece = TypeVar("Piece", str, bytes)
 IN_MEMORY = "<text>"  # the source of texts that came from no file
 _HEAD_SIZE = 1 << 16
 _FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "csv"}
-_END_PUNCTUATION = re.compile(r"""[.!?…][\"'”’»)\]_]*+(?!\S)|[。！？।؟۔։።]""")
+_END_PUNCTUATION = re.compile(r"""[.!?…。！？।؟۔։።](?:(?<![.!?…])|["'”’»)\]_]*+(?!\S))""")
 
 
 @dataclass
@@ -223,11 +223,10 @@ def _seekable(source: Source, data: Iterable[bytes]) -> object:
 
 def _is_punctuated(head: str) -> bool:
     """Whether there is more than one sentence end to every ten lines that hold anything."""
-    ends = _END_PUNCTUATION.finditer(head)
-    enough = sum(1 for _ in islice(ends, head.count("\n") // 10 + 1))
-    if enough * 10 > head.count("\n"):
+    if head.count(". ") * 10 > head.count("\n") + 1:  # most prose shows itself this quickly
         return True
-    return enough * 10 > sum(1 for line in head.split("\n") if line.strip())
+    lines = sum(map(bool, map(str.strip, head.split("\n"))))
+    return len(_END_PUNCTUATION.findall(head)) * 10 > lines
 
 
 def _labelled(texts: Iterable[str], labels: Iterable[str] | None) -> Iterator[Record]:

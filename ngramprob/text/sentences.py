@@ -33,7 +33,7 @@ LOWER = 1 << 6
 DIGIT = 1 << 7
 JOINS = 1 << 8  # with punctuation that cannot open a sentence
 # What it is.
-CLOSER = 1 << 9  # » or ) standing alone
+CLOSER = 1 << 9  # », ) or a citation such as [12], standing alone
 DASH = 1 << 10
 SPEECH_VERB = 1 << 11
 ITEM_NUMBER = 1 << 12  # 2.
@@ -57,7 +57,7 @@ _ENDING = regex.compile(  # matched backwards from the chunk's end
     rf"(?V1r)(?:({_END}|(?<=\p{{Greek}});)|\.\.)({_CLOSE}*+){_CITATIONS}({_DASH}*+)"
 )
 _BEGINNING = regex.compile(
-    rf"""(?V1)(?P<closer>[»›'\p{{Pe}}]++$) | (?P<dash>{_DASH}++$)
+    rf"""(?V1)(?P<closer>(?:[»›'\p{{Pe}}]|\[\d{{1,3}}\])++$) | (?P<dash>{_DASH}++$)
         | (?P<joins>[,;:\p{{Pe}}] | (?:»|{_END})(?![\w]))
         | {_DASH}*+ \(? (?P<lower>[\p{{Ll}}と]) | (?P<digit>\d)""",
     regex.VERBOSE,
@@ -96,15 +96,17 @@ def mark(text: str, extra_abbreviations: tuple[str, ...]) -> str:
         stays = match[1].endswith(".") or word in known or _DOTTED.fullmatch(word)
         return "." if stays else FULL_STOP
 
-    return _INNER_END.sub(rf"\g<0>{BREAK}", _PERIOD.sub(period, text))
+    return _INNER_END.sub(
+        rf"\g<0>{BREAK}", _PERIOD.sub(period, text, concurrent=False), concurrent=False
+    )
 
 
 def describe(chunk: str) -> int:
     """The flags of a marked chunk."""
     flags = _WORD_FLAGS.get(chunk.lower().lstrip("("), 0)
-    if beginning := _BEGINNING.match(chunk):
+    if beginning := _BEGINNING.match(chunk, concurrent=False):
         flags |= _BEGINNING_FLAGS[beginning.lastgroup or ""]
-    if ending := _ENDING.match(chunk):
+    if ending := _ENDING.match(chunk, concurrent=False):
         stop, closers, dashes = ending.groups()
         flags |= STOP if stop and not closers and not dashes else SOFT_STOP
         if closers and stop in ("?", "!"):

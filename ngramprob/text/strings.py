@@ -87,11 +87,6 @@ def intern(strings: Strings) -> tuple[Strings, Array]:
     return encoded.dictionary, to_numpy(encoded.indices)
 
 
-def index_in(strings: Strings, distinct: Strings) -> Array:
-    """The index of each string among some distinct ones, or -1."""
-    return to_numpy(pc.index_in(strings, distinct).fill_null(to_arrow(np.array([-1], np.int32))[0]))
-
-
 def transform(strings: Strings, change: Callable[[str], str]) -> Strings:
     """Apply a function of text, which must leave newlines alone, to all strings in one call."""
     return from_lines(change(str(to_lines(strings).data, "utf-8")).encode())

@@ -64,7 +64,9 @@ _FUSED = frozenset(wordlists.FUSED_WORDS.split())
 
 
 def _nltk(pieces: list[str]) -> list[list[str]]:
-    text = _STANDS_ALONE.sub(_set_apart, "\n".join(pieces)).replace(FULL_STOP, ".")
+    text = _STANDS_ALONE.sub(_set_apart, "\n".join(pieces), concurrent=False).replace(
+        FULL_STOP, "."
+    )
     pieces = text.split("\n")
     if all(word.isalnum() and word.lower() not in _FUSED for word in text.split()):
         return [piece.split() for piece in pieces]  # spares a query the import of NLTK
@@ -84,7 +86,7 @@ _WORD = regex.compile(
 
 
 def _words(pieces: list[str]) -> list[list[str]]:
-    return [_WORD.findall(piece) for piece in pieces]
+    return [_WORD.findall(piece, concurrent=False) for piece in pieces]
 
 
 def _whitespace(pieces: list[str]) -> list[list[str]]:

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ngramprob.arrays import Array, bounds_of, owners_of
+from ngramprob.arrays import Array, ranges
 from ngramprob.parallel import map_on_threads
 from ngramprob.settings import SENTENCE_MODES, Settings
 from ngramprob.text import sentences, strings
@@ -53,16 +53,15 @@ def tokenize_block(block: Block, settings: Settings) -> Tokens:
     sizes = lexicon.sizes.take(chunks)
     if settings.tokenizer == "chars":
         sizes += (flags & sentences.SPACED != 0) & ~ends & (sizes > 0)
-    bounds, owners = bounds_of(sizes), owners_of(sizes)
-    slots = (lexicon.firsts.take(chunks) - bounds[:-1]).take(owners)
-    slots += np.arange(len(slots))
-
-    is_cut = np.zeros(len(slots) + 1, bool)  # before each token, and after the last
-    is_cut[bounds[1:][ends]] = True
-    if lexicon.breaks.any():
-        inner = np.flatnonzero(lexicon.breaks.take(slots))
-        is_cut[inner[is_prose[owners[inner]]] + 1] = True
-    offsets = (starts[own] - layout.own.start).astype(np.uint32).take(owners)
+    slots = lexicon.firsts.take(chunks)
+    offsets = np.subtract(starts[own], layout.own.start, dtype=np.uint32, casting="unsafe")
+    is_cut = np.append(False, ends)  # before each token, and after the last
+    if (sizes != 1).any():  # so far there is an item for each chunk: make it one for each token
+        slots, offsets = ranges(slots, sizes), np.repeat(offsets, sizes)
+        is_cut = np.zeros(len(slots) + 1, bool)
+        is_cut[np.cumsum(sizes)[ends]] = True
+        if lexicon.breaks.any():
+            is_cut[1:] |= lexicon.breaks.take(slots) & np.repeat(is_prose, sizes)
     ids, offsets = _add_markers(lexicon.tokens.take(slots), offsets, is_cut)
 
     documents = layout.starts[

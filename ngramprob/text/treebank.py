@@ -1,6 +1,7 @@
 """NLTK's Treebank word tokenizer, run over many pieces of text in one call."""
 
-from functools import cache
+from functools import cache, partial
+from types import SimpleNamespace
 from typing import Any
 
 import regex
@@ -23,8 +24,10 @@ def _tokenizer() -> Any:
     """NLTK's tokenizer without its time limit, which a long chunk on a busy machine could reach."""
     from nltk.tokenize import NLTKWordTokenizer
 
-    def untimed(rule: tuple[Any, str]) -> tuple[regex.Pattern[str], str]:
-        return regex.compile(rule[0].pattern, rule[0].flags), rule[1]
+    def untimed(rule: tuple[Any, str]) -> tuple[SimpleNamespace, str]:
+        pattern = regex.compile(rule[0].pattern, rule[0].flags)
+        # Left to itself, `regex` gives up the GIL at every match and then has to wait for it.
+        return SimpleNamespace(sub=partial(pattern.sub, concurrent=False)), rule[1]
 
     tokenizer = NLTKWordTokenizer()
     for name in ("STARTING_QUOTES", "PUNCTUATION", "ENDING_QUOTES"):

@@ -12,7 +12,7 @@ ABBREVIATIONS = """
 """
 
 # Words whose period is a token, but ends no sentence before a number: No. 5, p. 12.
-NUMBERED = "no nos p art ch chap sec fig para"
+NUMBERED = "no nos p c art ch chap sec fig para"
 
 SPEECH_VERBS = """
     said asked cried replied answered exclaimed shouted whispered demanded inquired yelled

@@ -62,7 +62,7 @@ def test_top_p_and_greedy():
 
 def test_a_seed_fixes_the_text_whatever_else_is_drawn(pride):
     first = pride.sample(limit=3, seed=1).column("text")
-    assert first[:2] == ["What, none were to go back with them.", "He has the true one."]
+    assert first[:2] == ["But she is lost forever.", "The garden sloping to the right disposition."]
     assert pride.sample(limit=500, seed=1).column("text")[:3] == first
     assert pride.sample(limit=3, seed=2).column("text") != first
 
