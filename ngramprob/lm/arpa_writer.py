@@ -96,7 +96,9 @@ def _lines(model: LanguageModel, words: Strings, k: int, part: slice) -> Array:
     for column in range(k):
         columns += [" " if column else "\t", strings.take(words, ngrams[:, column])]
     if k < model.order:
-        columns += ["\t", _log10(model.terms(k + 1, nodes, np.full(len(nodes), MISSING))[1])]
+        _, backoffs = model.terms(k + 1, nodes, np.full(len(nodes), MISSING))
+        backoffs[ngrams[:, -1] == model.corpus.vocabulary.eos] = 1  # nothing follows </s>
+        columns += ["\t", _log10(backoffs)]
     return strings.uncut(strings.join(*columns, "\n"))[0]
 
 
