@@ -11,8 +11,9 @@ from ngramprob.counts.queries import Query
 from ngramprob.counts.stream import Phrases
 from ngramprob.errors import NoAnswerError, require
 from ngramprob.hashing import mix, seed_of
-from ngramprob.lm.chain import Chain, Shape
+from ngramprob.lm.chain import Chain
 from ngramprob.lm.language_model import LanguageModel
+from ngramprob.lm.urns import Shape
 from ngramprob.results import Sample
 from ngramprob.rows import Rows
 from ngramprob.settings import BOS, EOS
@@ -90,7 +91,8 @@ class Sampler:
             tried, made = tried + size, made + len(accepted)
             length = len(drawn.ids) // size + 1
             since_success = 0 if len(accepted) else since_success + size
-            if since_success > min(_PATIENCE, 4 * _BATCH_TOKENS // length) // self._chain.effort:
+            patience = min(_PATIENCE, 4 * _BATCH_TOKENS // length)
+            if since_success > (patience // 100 if self._chain.needs_whole else patience):
                 raise NoAnswerError(self._why_not(since_success))
             if len(accepted):
                 yield drawn if len(accepted) == size else drawn.only(accepted)
@@ -103,7 +105,7 @@ class Sampler:
         sizes = np.zeros(len(seeds), np.int64)
         steps = []
         for step in range(self._steps + (not self._cuts)):
-            words, state = self._chain.step(state, seeds + np.uint64(step << 8))
+            words, state = self._chain.step(state, seeds + np.uint64(step << 32))
             going = np.flatnonzero(words != vocabulary.eos)
             if len(going) == 0:
                 break

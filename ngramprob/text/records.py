@@ -136,6 +136,8 @@ def looks_like_table(head: str, reading: Reading, named_as_text: bool) -> bool:
             return False
     elif not named_as_text and (fields_named or _COLUMN_NAMES.fullmatch(lines[0])):
         index, separator = 0, max(_SEPARATORS, key=lines[0].count)
+        if f"{separator} " in lines[0]:
+            return False
     else:
         return False
     rest = io.StringIO(head[:65536].split("\n", index)[-1])

@@ -40,13 +40,26 @@ def test_drawn_transitions_fit_the_counts(pride, order, contexts):
 @pytest.mark.parametrize("smoothing", ["kneser-ney", "laplace", "stupid-backoff", "mle"])
 @pytest.mark.parametrize("temperature", [1, 0.5])
 def test_smoothers_and_temperature_shape_the_draws(sam, smoothing, temperature):
-    rows = sam.sample("I", limit=3000, seed=2, smoothing=smoothing, temperature=temperature)
+    rows = sam.sample(
+        "I",
+        limit=10_000 if temperature == 1 else 2000,
+        seed=2,
+        smoothing=smoothing,
+        temperature=temperature,
+    )
     shares = {
         row.word: row.probability ** (1 / temperature)
         for row in sam.next("<s> I", smoothing=smoothing)
     }
     shares.pop("<unk>", None)
     assert_fits(followers(rows, "<s> I"), shares)
+
+
+def test_an_arpa_model_draws_by_its_own_probabilities(sam):
+    sam.export("sam.arpa")
+    model = ngramprob.load("sam.arpa")
+    shares = {row.word: row.probability for row in model.next("<s> I") if row.word != "<unk>"}
+    assert_fits(followers(model.sample("I", limit=30_000, seed=2), "<s> I"), shares)
 
 
 def test_top_p_and_greedy():
@@ -62,7 +75,10 @@ def test_top_p_and_greedy():
 
 def test_a_seed_fixes_the_text_whatever_else_is_drawn(pride):
     first = pride.sample(limit=3, seed=1).column("text")
-    assert first[:2] == ["But she is lost forever.", "The garden sloping to the right disposition."]
+    assert first[:2] == [
+        "Nor did that day wear out her resentment.",
+        "This must be to discover her.",
+    ]
     assert pride.sample(limit=500, seed=1).column("text")[:3] == first
     assert pride.sample(limit=3, seed=2).column("text") != first
 

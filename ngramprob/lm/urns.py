@@ -1,0 +1,109 @@
+"""Distributions as urns of whole-numbered tickets, so that a draw is integer arithmetic."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ngramprob.arrays import Array, bounds_of, owners_of, sort_with_order, tally
+from ngramprob.hashing import mix
+
+TICKET_BITS = 31
+_TICKETS = 1 << TICKET_BITS  # how finely a context's distribution is divided
+
+
+class Shape(NamedTuple):
+    temperature: float = 1.0
+    top_p: float = 1.0
+
+    def apply(self, weights: Array, sizes: Array) -> Array:
+        """Reshape distributions that lie end to end. They need not sum to 1, before or after."""
+        if self == Shape():
+            return weights
+        starts, owners = bounds_of(sizes)[:-1], owners_of(sizes)
+        relative = weights / np.maximum.reduceat(weights, starts)[owners]
+        weights = relative ** (1 / self.temperature) if self.temperature else relative // 1
+        if self.top_p < 1 or not self.temperature:
+            # Keep the likeliest words while those before them hold less than top_p.
+            tickets = _tickets(weights, sizes)
+            order = sort_with_order(owners * 2 * _TICKETS + (_TICKETS - tickets))[1]
+            before = bounds_of(tickets[order])[:-1]
+            before -= before[starts][owners]
+            share = self.top_p if self.temperature else 0
+            needed = max(share * _TICKETS - 1e-7 * _TICKETS, 1)
+            weights[order[before >= needed]] = 0
+        return weights
+
+
+def _tickets(weights: Array, sizes: Array) -> Array:
+    """Turn each distribution into whole numbers that sum to about _TICKETS."""
+    totals = np.repeat(np.add.reduceat(weights, bounds_of(sizes)[:-1]), sizes)
+    tickets: Array = np.ceil(weights / totals * (_TICKETS - 1)).astype(np.int64)
+    return tickets
+
+
+def ticket_stops(weights: Array, sizes: Array) -> Array:
+    """Each word's tickets end here. Those of a distribution run from 0 to exactly _TICKETS."""
+    bounds, sums = bounds_of(sizes), bounds_of(_tickets(weights, sizes))
+    edges = sums[bounds]
+    stops: Array = (
+        (sums[1:] - np.repeat(edges[:-1], sizes)) * _TICKETS // np.repeat(np.diff(edges), sizes)
+    )
+    return stops
+
+
+def ticket(randoms: Array) -> Array:
+    return (mix(randoms) >> np.uint64(64 - TICKET_BITS)).view(np.int64)
+
+
+class Urns:
+    """An urn of tickets for each context of one order, filled when it is first drawn from.
+
+    The urns' entries lie end to end, and their tickets are numbered on from urn to urn. An urn of
+    m entries is also cut into m equal cells, and `guide` has the entry at which each cell begins,
+    so that most draws need no search (Chen and Asau 1974).
+    """
+
+    def __init__(self, contexts: int, contents: Callable[[Array], tuple[Array, Array, Array]]):
+        """`contents` gives the words and weights of some contexts, and how many each has."""
+        self._contents = contents
+        # Each urn's first entry, and how many it has. The last row is for the MISSING context.
+        self._spans = np.zeros((contexts + 1, 2), np.int64)
+        self._words, self._stops, self._guide = np.empty((3, 0), np.int64)
+        self._used = 0
+
+    def draw(self, contexts: Array, randoms: Array) -> Array:
+        """One word from each context's urn."""
+        firsts, sizes = self._spans.take(contexts, axis=0).T
+        if not sizes.all():
+            self._fill(tally(contexts[sizes == 0] + 1)[0] - 1)
+            firsts, sizes = self._spans.take(contexts, axis=0).T
+        tickets = ticket(randoms)
+        entries = self._guide.take(firsts + (tickets * sizes >> TICKET_BITS))
+        tickets += firsts << TICKET_BITS
+        entries += self._stops.take(entries) <= tickets
+        later = np.flatnonzero(self._stops.take(entries) <= tickets)
+        entries[later] = self._stops[: self._used].searchsorted(tickets[later], "right")
+        return np.asarray(self._words.take(entries))
+
+    def _fill(self, contexts: Array) -> None:
+        words, weights, sizes = self._contents(contexts)
+        start, self._used = self._used, self._used + len(words)
+        firsts = start + bounds_of(sizes)[:-1]
+        self._spans[contexts] = np.column_stack([firsts, sizes])
+        firsts = np.repeat(firsts, sizes)
+        stops = (firsts << TICKET_BITS) + ticket_stops(weights, sizes)
+        cells = (np.arange(start, self._used) - firsts << TICKET_BITS) // np.repeat(sizes, sizes)
+        guide = start + stops.searchsorted((firsts << TICKET_BITS) + cells, "right")
+        self._words = _extended(self._words, start, words)
+        self._stops = _extended(self._stops, start, stops)
+        self._guide = _extended(self._guide, start, guide)
+
+
+def _extended(array: Array, used: int, more: Array) -> Array:
+    """Append to the used part of an array, which doubles when it is full."""
+    if used + len(more) > len(array):
+        array, old = np.empty(2 * (used + len(more)), array.dtype), array
+        array[:used] = old[:used]
+    array[used : used + len(more)] = more
+    return array

@@ -1,0 +1,162 @@
+"""What every part of `Model` shares, and its methods about the model itself."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import fields
+from functools import lru_cache, partial, wraps
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+
+from ngramprob.counts.corpus import Corpus
+from ngramprob.counts.queries import QueryParser
+from ngramprob.counts.vocabulary import MISSING
+from ngramprob.errors import InputError, NgramprobError, NoAnswerError
+from ngramprob.files import Path, refuse_overwrite, replacing
+from ngramprob.lm.smoothing import MLE, Estimator, Smoothing
+from ngramprob.rows import Row, Rows
+from ngramprob.settings import Settings
+from ngramprob.storage import is_model
+
+if TYPE_CHECKING:
+    from ngramprob.analysis.summary import Document, Statistics
+    from ngramprob.results import Info
+    from ngramprob.text.reader import Report
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Owner = TypeVar("Owner", bound="Base")
+
+
+def guarded(
+    method: Callable[Concatenate[Owner, Arguments], Result],
+) -> Callable[Concatenate[Owner, Arguments], Result]:
+    """A large model is not verified when it opens. If a method then fails, see if that is why."""
+
+    @wraps(method)
+    def call(model: Owner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        try:
+            return method(model, *args, **kwargs)
+        except NgramprobError:
+            raise
+        except Exception:
+            model.verify()
+            raise
+
+    return call
+
+
+def each_or_empty(
+    kind: type[Row], name: str, queries: Sequence[str], answer: Callable[[str], Iterable[Row]]
+) -> Rows[Row]:
+    """The rows for each query in turn; for one with no answer, a row that holds only its text."""
+    rows: list[Row] = []
+    for query in queries:
+        try:
+            rows += answer(query)
+        except (InputError, NoAnswerError):
+            rows.append(kind(**dict.fromkeys(field.name for field in fields(kind)) | {name: query}))
+    return Rows.of(kind, rows)
+
+
+class Base:
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.report: Report | None = None
+        """What the last reading of files left out."""
+        self._parser = QueryParser(corpus)
+        self._estimators: Callable[..., Estimator] = lru_cache(16)(partial(Estimator, corpus))
+
+    def __repr__(self) -> str:
+        return f"<ngramprob.Model of order {self.order}: {self.title}>"
+
+    @property
+    def order(self) -> int:
+        return self.corpus.order
+
+    @property
+    def settings(self) -> Settings:
+        return self.corpus.settings
+
+    @property
+    def has_counts(self) -> bool:
+        """False for an ARPA model, which holds only probabilities."""
+        return self.corpus.has_counts
+
+    @property
+    def title(self) -> str:
+        """What the corpus is, in a few words."""
+        if not self.corpus.has_text:
+            return self.corpus.name
+        sources = self.corpus.documents.sources
+        more = f" and {len(sources) - 1:,} more" if len(sources) > 1 else ""
+        return ("standard input" if sources[0] == "-" else sources[0]) + more
+
+    def _estimator(self, smoothing: Smoothing, order: int | None, default: str) -> Estimator:
+        return self._estimators(smoothing or (default if self.corpus.has_counts else None), order)
+
+    def _unless_exact(self, smoothing: Smoothing, order: int | None) -> Estimator | None:
+        """No estimator is needed where counts are asked for as they are."""
+        is_exact = smoothing in (None, MLE) and order is None and self.corpus.has_counts
+        return None if is_exact else self._estimator(smoothing, order, MLE)
+
+    @guarded
+    def info(self) -> Info:
+        from ngramprob.analysis.summary import info
+
+        return info(self.corpus)
+
+    @guarded
+    def statistics(self) -> Statistics:
+        """Hapaxes, type-token ratio, sentence length, and the exponents of Zipf and Heaps."""
+        from ngramprob.analysis.summary import statistics
+
+        return statistics(self.corpus)
+
+    @guarded
+    def documents(self) -> Rows[Document]:
+        from ngramprob.analysis.summary import documents
+
+        return documents(self.corpus)
+
+    def verify(self) -> None:
+        """Raise `ModelError` if any byte of the model differs from what was written."""
+        self.corpus.container.verify()
+
+    def save(self, path: Path) -> None:
+        refuse_overwrite(path, "a model", is_model)
+        with replacing(path) as file:
+            file.write(self.corpus.container.data)
+
+    @guarded
+    def export(
+        self,
+        output: Path,
+        *,
+        to: str | None = None,
+        order: int | None = None,
+        prune: Sequence[int] = (),
+    ) -> None:
+        """Write ARPA, count tables or a model without its text, as the name or `to` says."""
+        from ngramprob.export import export
+
+        export(self.corpus, output, to, order, prune)
+
+    @guarded
+    def unknown_words(self, query: str) -> dict[str, list[str]]:
+        """The tokens of a query that the corpus lacks, each with its near matches."""
+        parsed = self._parser.parse(query)
+        unknown = [t for t, id_ in zip(parsed.tokens, parsed.ids, strict=True) if id_ == MISSING]
+        if not unknown:
+            return {}
+        from ngramprob.counts.spelling import near_matches
+
+        return {token: near_matches(self.corpus, token) for token in unknown[:5]}
+
+    def describe(
+        self, smoothing: Smoothing = None, order: int | None = None, default: str = MLE
+    ) -> str:
+        """The smoother and order that these arguments come to, in words."""
+        model = self._estimator(smoothing, order, default).model
+        return f"{model.name}, order {model.order}" + " (scores, not probabilities)" * (
+            not model.is_proper
+        )

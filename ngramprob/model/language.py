@@ -1,0 +1,141 @@
+"""`Model`'s methods as a language model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ngramprob.files import Path
+from ngramprob.lm.smoothing import KNESER_NEY, MLE, Smoothing
+from ngramprob.model.base import Base, guarded
+from ngramprob.results import Sample
+from ngramprob.rows import Rows
+from ngramprob.settings import Reading
+
+if TYPE_CHECKING:
+    from ngramprob.results import Factor, Perplexity, Score
+
+
+class Language(Base):
+    @guarded
+    def sample(
+        self,
+        start: str = "",
+        *,
+        limit: int = 5,
+        seed: int | None = None,
+        smoothing: Smoothing = None,
+        order: int | None = None,
+        temperature: float = 1.0,
+        top_p: float = 1.0,
+        min_tokens: int = 1,
+        max_tokens: int | None = None,
+        novel: bool = False,
+    ) -> Rows[Sample]:
+        """Sentences from the Markov chain. A seed gives the same ones on every machine."""
+        from ngramprob.lm.sampling import Conditions, Sampler
+        from ngramprob.lm.urns import Shape
+
+        query = self._parser.parse(start if start.strip() else "<s>")
+        self._parser.require_one_sentence(query)
+        model = self._estimator(smoothing, order, MLE).model
+        sampler = Sampler(
+            model, query, Shape(temperature, top_p), Conditions(min_tokens, max_tokens, novel)
+        )
+        return sampler.sample(limit, seed)
+
+    @guarded
+    def score(
+        self, lines: str | Sequence[str], *, smoothing: Smoothing = None, order: int | None = None
+    ) -> Rows[Score]:
+        """The chain-rule probability of each line, or of one text."""
+        from ngramprob.lm.scoring import score_lines
+
+        model = self._estimator(smoothing, order, KNESER_NEY).model
+        return score_lines(model, [lines] if isinstance(lines, str) else lines)
+
+    @guarded
+    def explain_score(
+        self,
+        lines: str | Sequence[str],
+        *,
+        smoothing: Smoothing = None,
+        order: int | None = None,
+        first_line: int = 1,
+    ) -> Rows[Factor]:
+        from ngramprob.lm.scoring import explain_lines
+
+        model = self._estimator(smoothing, order, KNESER_NEY).model
+        return explain_lines(model, [lines] if isinstance(lines, str) else lines, first_line)
+
+    def lines(
+        self, paths: Path | Iterable[Path], *, reading: Reading | None = None
+    ) -> Iterator[list[str]]:
+        """The lines of files, or the texts of JSON Lines, in batches to give to `score`."""
+        from ngramprob.lm.scoring import held_out_reading
+        from ngramprob.text.lines import line_files, line_texts
+        from ngramprob.text.reader import Report
+
+        reading, self.report = held_out_reading(self.corpus, reading), Report()
+        for file in line_files(paths, reading.encoding):
+            yield from (texts for _, texts, _ in line_texts(file, reading, self.report))
+
+    def perplexity(
+        self,
+        paths: Path | Iterable[Path] = (),
+        *,
+        texts: str | Iterable[str] | None = None,
+        smoothing: Smoothing = None,
+        order: int | None = None,
+        reading: Reading | None = None,
+    ) -> Perplexity:
+        """Of held-out files or texts, read as the corpus was."""
+        return self.compare(
+            paths, texts=texts, smoothings=[smoothing], orders=[order], reading=reading
+        )[0]
+
+    @guarded
+    def compare(
+        self,
+        paths: Path | Iterable[Path] = (),
+        *,
+        texts: str | Iterable[str] | None = None,
+        smoothings: Sequence[Smoothing] = (),
+        orders: Sequence[int | None] = (),
+        reading: Reading | None = None,
+    ) -> Rows[Perplexity]:
+        """`perplexity` under each smoother at each order, in one pass over the text."""
+        from ngramprob.lm.scoring import held_out_reader, perplexities
+
+        estimators = [
+            self._estimator(s, n, KNESER_NEY)
+            for s in smoothings or [None]
+            for n in orders or [None]
+        ]
+        for estimator in estimators:
+            estimator.require_proper("perplexity")
+        reader = held_out_reader(self.corpus, paths, texts, reading)
+        self.report = reader.report
+        return perplexities([estimator.model for estimator in estimators], reader)
+
+    def filter(
+        self,
+        paths: Path | Iterable[Path],
+        *,
+        min_perplexity: float = 0,
+        max_perplexity: float = float("inf"),
+        add_score: bool = False,
+        smoothing: Smoothing = None,
+        order: int | None = None,
+        reading: Reading | None = None,
+    ) -> Iterator[bytes]:
+        """The lines or JSON Lines records within a range of perplexity, byte for byte."""
+        from ngramprob.lm.filtering import filter_lines
+        from ngramprob.lm.scoring import held_out_reading
+        from ngramprob.text.reader import Report
+
+        estimator = self._estimator(smoothing, order, KNESER_NEY)
+        estimator.require_proper("perplexity")
+        reading, self.report = held_out_reading(self.corpus, reading), Report()
+        bounds = (min_perplexity, max_perplexity)
+        return filter_lines(estimator.model, paths, reading, self.report, bounds, add_score)
