@@ -19,7 +19,8 @@ from ngramprob.results import Step
 from ngramprob.rows import Column, Rows
 from ngramprob.settings import Reading
 from ngramprob.text.blocks import Passage
-from ngramprob.text.reader import Reader, Report
+from ngramprob.text.reader import Reader
+from ngramprob.text.report import Report
 from ngramprob.text.tokens import token_stream
 
 _LN10 = math.log(10)

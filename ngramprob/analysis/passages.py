@@ -119,7 +119,8 @@ def _align(chunk: str, tokens: list[str]) -> list[tuple[int, int]]:
     """The bytes of a chunk that each of its tokens came from."""
     visible = _COLOUR_CODE.sub(lambda code: "\xad" * len(code[0]), chunk)
     pieces = [
-        "" if character in "\xad\ufeff\u2060" else _skeleton(character) for character in visible
+        "" if character in "\xad\ufeff\u2060\u200e\u200f\u061c" else _skeleton(character)
+        for character in visible
     ]
     owners = [index for index, piece in enumerate(pieces) for _ in piece]
     edges = bounds_of(np.array([len(character.encode()) for character in chunk])).tolist()

@@ -3,8 +3,10 @@
 import csv
 import os
 import re
+import tempfile
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 
 import numpy as np
@@ -23,28 +25,50 @@ from ngramprob.storage import is_model
 from ngramprob.text.cleaning import compose
 from ngramprob.text.decoding import Decoder, each_line, read_bytes
 from ngramprob.text.reader import Reader
+from ngramprob.text.report import Report
+from ngramprob.text.sources import STDIN
 
 _COUNT = re.compile(r"\d+(?:\.0+)?|\d{1,3}(?:[,. \xa0]\d{3})+")
+_NUMBER = re.compile(r"\d[\d,. \xa0]*(?:e-\d+)?")
 _WORD_COLUMNS = ("ngram", "word", "type", "token", "term", "lemma", "feature")
 _COUNT_COLUMNS = ("count", "freq", "frequency")
 _HEAD = 100
 
 
 def reference_frequencies(
-    corpus: Corpus, reference: Corpus | Path, n: int, reading: Reading | None
+    corpus: Corpus, reference: Corpus | Path, n: int, reading: Reading | None, report: Report
 ) -> Frequencies:
+    """`report` is told how a file was read, since that is decided by its looks."""
     reading = held_out_reading(corpus, reading)
     if not isinstance(reference, Corpus):
-        path = os.fspath(reference)
-        if os.path.isfile(path) and (is_model(path) or is_arpa(path)):
-            reference = open_corpus(path)
-        elif listed := _read_list(path, reading):
-            return _list_frequencies(listed, n, corpus.settings.lower, path)
-        else:
-            reference = count_corpus(Reader(corpus.settings, reading, path), n)
+        with _rereadable(name := os.fspath(reference)) as path:
+            if os.path.isfile(path) and (is_model(path) or is_arpa(path)):
+                reference = open_corpus(path)
+            elif listed := _read_list(path, reading):
+                found = _list_frequencies(listed, n, corpus.settings.lower, name)
+                report.remarks.append(
+                    f"Read {name} as a frequency list of {found.tokens:,} tokens."
+                )
+                return found
+            else:
+                reference = count_corpus(reader := Reader(corpus.settings, reading, path), n)
+                report.remarks += reader.report.notes()
+                report.remarks.append(f"Read {name} as a text of {reference.tokens:,} tokens.")
     reference.need_counts("A reference")
     require_same_settings(corpus, reference)
     return corpus_frequencies(reference, n)
+
+
+@contextmanager
+def _rereadable(path: str) -> Iterator[str]:
+    """A pipe can be read only once, so it is copied to a file."""
+    if path != STDIN and (os.path.isfile(path) or os.path.isdir(path) or not os.path.exists(path)):
+        yield path
+        return
+    with tempfile.NamedTemporaryFile(prefix="piped-") as copy:
+        copy.writelines(read_bytes(path))
+        copy.flush()
+        yield copy.name
 
 
 def _split(line: str, separator: str | None) -> list[str]:
@@ -68,31 +92,30 @@ def _columns(rows: list[list[str]]) -> tuple[int, int, int] | None:
             return index + 1, words[0], counts[0]
     width = len(rows[-1])
     first = next(index for index, row in enumerate(rows) if len(row) == width)
-    first += not any(map(_COUNT.fullmatch, rows[first]))  # a header with other names
-    data = rows[first:]
-    if (
-        not data
-        or first > 5
-        or not 2 <= width <= 6
-        or sum(len(row) == width for row in data) < 0.9 * len(data)
-    ):
+    first += not any(map(_NUMBER.fullmatch, rows[first]))  # a header with other names
+    data = [row for row in rows[first:] if len(row) == width]
+    if first > 5 or not 2 <= width <= 6 or not data or len(data) < 0.9 * (len(rows) - first):
         return None
+    columns = list(zip(*data, strict=True))
     numeric = [
-        i for i in range(width) if sum(_has_count(row, i) for row in data) >= 0.9 * len(data)
-    ]
-    textual = [
         i
-        for i in range(width)
-        if any(re.search(r"[^\W\d]", "".join(row[i : i + 1])) for row in data)
+        for i, cells in enumerate(columns)
+        if sum(map(bool, map(_NUMBER.fullmatch, cells))) >= 0.9 * len(data)
     ]
-    textual = [i for i in textual if i not in numeric]
+    textual = [i for i in range(width) if i not in numeric]  # the word, and perhaps its tag
     if (
         not numeric
-        or len(textual) != 1
-        or sum(row[textual[0]].count(" ") for row in data if len(row) == width) > 3 * len(data)
+        or not 1 <= len(textual) <= 2
+        or any("".join(columns[i]).count(" ") > 3 * len(data) for i in textual)
     ):
         return None
-    return first, textual[0], min((i for i in numeric if i > textual[0]), default=numeric[-1])
+    # Among whole numbers, the counts add up to more than ranks or numbers of documents do.
+    sums = {i: sum(_count(row[i]) for row in data if _has_count(row, i)) for i in numeric}
+    return first, textual[0], max(numeric, key=sums.__getitem__)
+
+
+def _count(cell: str) -> int:
+    return int(re.sub(r"\.0{1,2}$|\D", "", cell)[:18])
 
 
 def _has_count(row: list[str], column: int) -> bool:
@@ -128,10 +151,11 @@ def _entries(
         row = _split(line, separator)
         if not _has_count(row, count) or word >= len(row):
             raise InputError(
-                f"{path}, line {number}: expected a word and its count. If this is a text and "
+                f"{path}, line {number}: expected a word and its count, a whole number. "
+                "If this is a text and "
                 "not a frequency list, add --input-format text."
             )
-        entries[row[word]] += int(re.sub(r"\.0{1,2}$|\D", "", row[count])[:18])
+        entries[row[word]] += _count(row[count])
     return entries
 
 

@@ -53,6 +53,8 @@ def count_texts(draft: Draft, reader: Reader, order: int, label_by: str | None) 
             first_byte += layout.own.stop - layout.own.start
     if draft.stream_size == 0:
         raise reader.no_tokens()
+    if (reading.text_field or reading.label_field) and not reader.has_records:
+        reader.report.remarks.append("No field was used, since every input was read as plain text.")
     manifest = {
         "settings": asdict(settings),
         "modes": sorted(reader.report.modes),

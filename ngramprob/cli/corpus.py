@@ -47,6 +47,12 @@ def top(words: tuple[str, ...], model: Model, limit: int | None, out: Output, **
     )
     hidden = ["documents"] * (out.is_pretty and (model.info().documents or 1) == 1)
     out.rows(rows, "count", model.title, hidden, bars=True, footer=footer)
+    _hint_at_glob(out, rows.total, words, rest["glob"])
+
+
+def _hint_at_glob(out: Output, found: int, words: tuple[str, ...], glob: bool) -> None:
+    if not found and not glob and "*" in "".join(words):
+        out.note("For * to be a wildcard, add --glob.")
 
 
 @command(
@@ -55,7 +61,7 @@ def top(words: tuple[str, ...], model: Model, limit: int | None, out: Output, **
     options.limit,
     options.glob,
     options.ignore_case,
-    number("--width", default=40, help="Characters of context on each side."),
+    number("--width", default=40, help="Characters of context a side; a terminal shows what fits."),
     flag("--sentence", help="The whole sentence as context."),
     click.option(
         "--sort", metavar="KEYS", help="By neighbours, as in R1,R2 or L1; M is the match."
@@ -84,6 +90,7 @@ def kwic(words: tuple[str, ...], model: Model, limit: int | None, out: Output, *
             terminal.count_footer(rows)
         else:
             out.rows(rows, "match", model.title)
+    _hint_at_glob(out, rows.total, words, rest["glob"])
 
 
 @command(
@@ -110,6 +117,8 @@ def collocations(
         rows = model.collocations(word, limit=out.limit(limit), **rest)
     caption = f"{f'Collocates of {word} · ' if word else ''}{model.title} · by {rest['by']}"
     out.rows(rows, rest["by"], caption, ["expected", "word_counts"])
+    if not rows and rest["min_count"] > 1:
+        out.note(f"Nothing occurs {rest['min_count']} times. Try a lower --min-count.")
 
 
 @command(
@@ -138,11 +147,12 @@ def keyness(model: Model, limit: int | None, out: Output, **rest: Any) -> None:
         from ngramprob.cli import terminal
 
         terminal.caption(caption)
-        headings = ["ngram", "count", "reference", "g2", "log ratio", "per million", "reference"]
+        headings = ["ngram", "count", "reference", "g2", "log ratio", "per million", "ref. per M"]
         terminal.grid(headings, [rows.column(field) for field in rows.fields])
         terminal.count_footer(rows)
     else:
         out.rows(rows, "g2", caption)
+    out.left_out(model)
 
 
 @command(options.words, options.model, options.parts, options.per, options.limit, options.output)
@@ -211,3 +221,4 @@ def plot(
     """
     with out.spelling(model, " ".join(words)):
         model.plot(kind, output, words, **rest)
+    out.left_out(model)

@@ -107,14 +107,8 @@ class Output:
 
     def left_out(self, reader: Model | Classifier) -> None:
         """Say what the last reading of files passed over."""
-        if report := reader.report:
-            for count, text in (
-                (report.skipped_files, "Skipped {} hidden or non-text file{}."),
-                (report.bad_records, "Skipped {} bad record{}."),
-                (report.boilerplate_lines, "Dropped {} line{} of Project Gutenberg boilerplate."),
-            ):
-                if count:
-                    self.note(text.format(f"{count:,}", "s" * (count > 1)))
+        for note in reader.report.notes() if reader.report else []:
+            self.note(note)
 
     @contextmanager
     def spelling(self, model: Model, query: str) -> Iterator[None]:

@@ -14,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ngramprob.arrays import slabs
-from ngramprob.escaping import visible
+from ngramprob.escaping import shortened, visible
 from ngramprob.formats import number
 from ngramprob.results import Step
 from ngramprob.rows import Rows
@@ -183,7 +183,9 @@ def matrix(corner: str, labels: Sequence[str], values: Sequence[Sequence[float |
 def concordance(rows: Rows[Any], with_source: bool, whole: bool) -> None:
     """Matches in one column, with as much of their context as fits, or all of it."""
     places = [
-        f"{source.rpartition('/')[2][-16:]}:{line_}" if with_source else str(line_)
+        f"{shortened(source.rpartition('/')[2].removesuffix('.txt'), 16)}:{line_}"
+        if with_source
+        else str(line_)
         for source, line_ in zip(rows.column("source"), rows.column("line"), strict=True)
     ]
     places, lefts, matches, rights = (
@@ -202,9 +204,14 @@ def concordance(rows: Rows[Any], with_source: bool, whole: bool) -> None:
                 right = right[:-1]
             left = " " * (side - cell_len(left)) + left
         text = Text.assemble(
-            (place.rjust(place_width), "dim"), f"  {left} ", (match, "bold cyan"), f" {right}"
+            f"{left} " if left or not whole else "", (match, "bold cyan"), f" {right}"
         )
-        _console().print(text, soft_wrap=not whole)
+        room = max(_console().width - place_width - 2, 10) if whole else len(text) * 2
+        for piece in text.wrap(_console(), room):
+            _console().print(
+                Text.assemble((place.rjust(place_width), "dim"), "  ", piece), soft_wrap=True
+            )
+            place = ""
 
 
 @contextmanager

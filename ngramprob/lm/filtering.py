@@ -12,7 +12,7 @@ from ngramprob.lm.language_model import LanguageModel
 from ngramprob.lm.scoring import score_lines
 from ngramprob.settings import Reading
 from ngramprob.text.lines import line_files, line_texts
-from ngramprob.text.reader import Report
+from ngramprob.text.report import Report
 
 
 def filter_lines(

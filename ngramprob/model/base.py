@@ -16,11 +16,11 @@ from ngramprob.lm.smoothing import MLE, Estimator, Smoothing
 from ngramprob.rows import Row, Rows
 from ngramprob.settings import Settings
 from ngramprob.storage import is_model
+from ngramprob.text.report import Report
 
 if TYPE_CHECKING:
     from ngramprob.analysis.summary import Document, Statistics
     from ngramprob.results import Info
-    from ngramprob.text.reader import Report
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -90,6 +90,10 @@ class Base:
         sources = self.corpus.documents.sources
         more = f" and {len(sources) - 1:,} more" if len(sources) > 1 else ""
         return ("standard input" if sources[0] == "-" else sources[0]) + more
+
+    def _new_report(self) -> Report:
+        self.report = Report()
+        return self.report
 
     def _estimator(self, smoothing: Smoothing, order: int | None, default: str) -> Estimator:
         return self._estimators(smoothing or (default if self.corpus.has_counts else None), order)

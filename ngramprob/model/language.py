@@ -74,11 +74,10 @@ class Language(Base):
         """The lines of files, or the texts of JSON Lines, in batches to give to `score`."""
         from ngramprob.lm.scoring import held_out_reading
         from ngramprob.text.lines import line_files, line_texts
-        from ngramprob.text.reader import Report
 
-        reading, self.report = held_out_reading(self.corpus, reading), Report()
+        reading, report = held_out_reading(self.corpus, reading), self._new_report()
         for file in line_files(paths, reading.encoding):
-            yield from (texts for _, texts, _ in line_texts(file, reading, self.report))
+            yield from (texts for _, texts, _ in line_texts(file, reading, report))
 
     def perplexity(
         self,
@@ -132,10 +131,9 @@ class Language(Base):
         """The lines or JSON Lines records within a range of perplexity, byte for byte."""
         from ngramprob.lm.filtering import filter_lines
         from ngramprob.lm.scoring import held_out_reading
-        from ngramprob.text.reader import Report
 
         estimator = self._estimator(smoothing, order, KNESER_NEY)
         estimator.require_proper("perplexity")
-        reading, self.report = held_out_reading(self.corpus, reading), Report()
+        reading, report = held_out_reading(self.corpus, reading), self._new_report()
         bounds = (min_perplexity, max_perplexity)
-        return filter_lines(estimator.model, paths, reading, self.report, bounds, add_score)
+        return filter_lines(estimator.model, paths, reading, report, bounds, add_score)

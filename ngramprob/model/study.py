@@ -124,6 +124,7 @@ class Study(Base):
         shown = shown_words(self.corpus.vocabulary, punctuation, stop_words)
         if not word.strip():
             return associated_ngrams(self.corpus, order, shown, min_count, by, limit)
+        require(order == 2, "A word's collocates are single tokens, so leave out -n.")
         self._parser.require_one_sentence(query := self._parser.parse(word))
         if len(positions := self.corpus.stream.find(query.ids)) == 0:
             raise NoAnswerError(f"{query.text} never occurs, so it has no collocates.")
@@ -153,7 +154,7 @@ class Study(Base):
         require(1 <= order <= 12, f"-n is the n-gram order. For {order} rows, use -k {order}.")
         if reference is not None and label is None:
             other = reference.corpus if isinstance(reference, Base) else reference
-            theirs = reference_frequencies(self.corpus, other, order, reading)
+            theirs = reference_frequencies(self.corpus, other, order, reading, self._new_report())
             ours = keyness.corpus_frequencies(self.corpus, order)
         elif label is not None and reference is None:
             ours, theirs = keyness.label_frequencies(self.corpus, order, label)
@@ -203,4 +204,5 @@ class Study(Base):
         from ngramprob.plots.subject import Subject
 
         estimator = self._unless_exact(smoothing, None)
-        plot(kind, output, Subject(self._parser, words, limit, estimator, self.title))
+        subject = Subject(self._parser, words, limit, estimator, self.title)
+        self._new_report().remarks += plot(kind, output, subject)

@@ -66,7 +66,7 @@ def draw(axes: "Axes", subject: Subject) -> None:
         boxes[word] = text.get_bbox_patch()
     axes.figure.draw_without_rendering()  # type: ignore[union-attr]
 
-    curves = {edge: _curve(places[edge[0]], places[edge[1]]) for edge in edges}
+    curves = {edge: _route(edge, places, is_paired=edge[::-1] in edges) for edge in edges}
     taken = list(places.values())
     for (a, b), share in edges.items():
         outside = [
@@ -121,16 +121,29 @@ def _layout(edges: Edges, words: list[str], sources: list[str]) -> dict[str, Arr
     return places
 
 
-def _curve(start: Array, stop: Array) -> Array:
-    """Points of a Bézier curve: a loop, or an arc that parts from the opposite edge's."""
+def _route(edge: tuple[str, str], places: dict[str, Array], is_paired: bool) -> Array:
+    """The straightest curve that keeps clear of the other words, and of the opposite edge."""
+    others = np.array([(9, 9), *(place for word, place in places.items() if word not in edge)])
+    bends = (0.14, 0.25, 0.4) if is_paired else (0.05, -0.12, 0.18, -0.25, 0.32, -0.4)
+    curves = [_curve(places[edge[0]], places[edge[1]], bend) for bend in bends]
+    return max(curves, key=lambda curve: min(_distances(curve, others).min(), 0.17))
+
+
+def _distances(points: Array, others: Array) -> Array:
+    """From each point to the nearest other. Words and labels are wider than they are high."""
+    return np.asarray(np.linalg.norm((points[:, None] - others) * (0.6, 1), axis=2).min(1))
+
+
+def _curve(start: Array, stop: Array, bend: float) -> Array:
+    """Points of a Bézier curve: a loop, or an arc."""
     if start is stop:
         out = np.array([0, 0.4 if start[1] >= 0 else -0.4])
         across = np.array([-out[1], out[0]]) * 0.8
         first, second = start + out + across, start + out - across
     else:
         along = stop - start
-        bend = np.array([along[1], -along[0]]) * 0.1
-        first, second = start + along / 3 + bend, stop - along / 3 + bend
+        aside = np.array([along[1], -along[0]]) * bend
+        first, second = start + along / 3 + aside, stop - along / 3 + aside
     t, u = _STEPS, 1 - _STEPS
     return np.asarray(u**3 * start + 3 * u * u * t * first + 3 * u * t * t * second + t**3 * stop)
 
@@ -138,10 +151,5 @@ def _curve(start: Array, stop: Array) -> Array:
 def _clearest(line: Array, labels: Array, lines: Array) -> Array:
     """The point in the middle stretch of a line that is farthest from labels and other lines."""
     candidates = line[len(line) // 5 : len(line) * 3 // 4]
-
-    def distances(points: Array) -> Array:
-        return np.asarray(np.linalg.norm((candidates[:, None] - points) * (0.6, 1), axis=2).min(1))
-
-    return np.asarray(
-        candidates[np.minimum(distances(labels), 2 * distances(lines) + 0.04).argmax()]
-    )
+    room = np.minimum(_distances(candidates, labels), 2 * _distances(candidates, lines) + 0.04)
+    return np.asarray(candidates[room.argmax()])

@@ -1,6 +1,7 @@
 """A kind of picture and a file name in; the picture, saved whole, out."""
 
 import os
+import re
 import warnings
 from typing import Any
 
@@ -23,6 +24,7 @@ _UNDATED: dict[str, dict[str, Any]] = {
     "svg": {"Date": None},
     "pdf": {"CreationDate": None},
 }
+_FALLBACKS = re.compile(r"Sans (CJK SC|Devanagari|Bengali|Tamil|Telugu|Thai|Ethiopic)$")
 _STYLE = {
     "text.parse_math": False,  # $x$ is a token, not a formula
     "text.usetex": False,
@@ -35,7 +37,8 @@ _STYLE = {
 }
 
 
-def plot(kind: str, output: Path, subject: Subject) -> None:
+def plot(kind: str, output: Path, subject: Subject) -> list[str]:
+    """Returns remarks for the user."""
     require_choice("picture", kind, PLOTS)
     format_ = os.path.splitext(output)[1][1:].lower()
     require(
@@ -50,7 +53,7 @@ def plot(kind: str, output: Path, subject: Subject) -> None:
     if format_ not in _UNDATED:
         with replacing(output) as file:
             file.write(chain.dot(subject).encode())
-        return
+        return []
     try:
         import matplotlib
         from matplotlib import font_manager
@@ -69,13 +72,18 @@ def plot(kind: str, output: Path, subject: Subject) -> None:
         "dispersion": charts.dispersion_lines,
         "chain": chain.draw,
     }[kind]
-    wide = sorted(name for name in font_manager.get_font_names() if "Sans CJK" in name)[:1]
-    style: Any = _STYLE | {"font.family": ["DejaVu Sans", *wide]}
-    with matplotlib.rc_context(style), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+    others = sorted(name for name in font_manager.get_font_names() if name.startswith("Noto Sans "))
+    style: Any = _STYLE | {"font.family": ["DejaVu Sans", *filter(_FALLBACKS.search, others)]}
+    with matplotlib.rc_context(style), warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
         figure = Figure((10, 6), layout="constrained")
         draw(figure.add_subplot(), subject)
         with replacing(output) as file:
             figure.savefig(
                 file, format=format_, dpi=120, metadata=_UNDATED[format_], bbox_inches="tight"
             )
+    if format_ != "svg" and any("missing from font" in str(each.message) for each in caught):
+        return [
+            "Some characters show as boxes. Install their Noto Sans font, or write an .svg file."
+        ]
+    return []

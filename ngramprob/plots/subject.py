@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ngramprob.analysis import probability
 from ngramprob.counts.queries import QueryParser
 from ngramprob.errors import require
-from ngramprob.escaping import visible
+from ngramprob.escaping import shortened, visible
 from ngramprob.lm.smoothing import Estimator
 from ngramprob.results import Neighbour
 from ngramprob.rows import Rows
@@ -40,5 +40,4 @@ class Subject(NamedTuple):
 
 
 def label(text: str, most: int = 24) -> str:
-    text = visible(text)
-    return text if len(text) <= most else text[: most - 1] + "…"
+    return shortened(visible(text), most)

@@ -10,7 +10,9 @@ from ngramprob.text.scripts import UNICODE_SPACES, UNSPACED, WIDE_PUNCTUATION
 # Cleaning removes these two, which leaves them free to mark places in cleaned text.
 SOFT_HYPHEN, BYTE_ORDER_MARK = "\xad", "\ufeff"
 
-_INVISIBLE = re.compile(rf"[{SOFT_HYPHEN}{BYTE_ORDER_MARK}\u2060\x1a\0]|\x1b\[[0-9;]*+[mK]")
+_INVISIBLE = re.compile(
+    rf"[{SOFT_HYPHEN}{BYTE_ORDER_MARK}\u2060\u200e\u200f\u061c\x1a\0]|\x1b\[[0-9;]*+[mK]"
+)
 _SPACE = re.compile(rf"[{UNICODE_SPACES}\x1c-\x1f]")
 # A straight quote opens only after a space, and Chinese puts none there.
 _UNSPACED_OPENING_QUOTE = regex.compile(rf"(?<=[{UNSPACED}{WIDE_PUNCTUATION}])(?=[“‘])")

@@ -54,6 +54,10 @@ class Decoder:
     def __init__(self, name: str, encoding: str) -> None:
         self._name = display_name(name)
         self._decoder = webencodings.IncrementalDecoder(_encoding(encoding), "strict")
+        if (named := _encoding(encoding)).codec_info.name.startswith("utf-32"):
+            # Its byte-order mark begins as UTF-16's does, which webencodings would go by.
+            self._decoder = named.codec_info.incrementaldecoder()
+            self._decoder.encoding = named
 
     @property
     def encoding(self) -> str:

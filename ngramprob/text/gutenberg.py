@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 _REACH = 1 << 16  # no header or licence is longer
-_SHORT = 4000  # so little text outside the markers is no work of its own
+_NEAR = 4000  # no licence goes on for longer without naming the project
 
 _MARKER = re.compile(
     r"""\*(?: \*\*\s{0,3} (?:(?P<start>START)|END) \s+OF\s+ (?:TH(?:E|IS)\s+)?
@@ -60,7 +60,7 @@ def _strip(text: str, stop: int, dropped: Callable[[int], None]) -> str:
 def _header_start(text: str, floor: int, marker: int) -> int:
     if header := _HEADER.search(text, floor, marker):
         return header.start()
-    return floor if len(text[floor:marker].strip()) < _SHORT else marker
+    return floor if _is_no_work(text[floor:marker]) else marker
 
 
 def _licence_end(text: str, start: int) -> int:
@@ -69,6 +69,12 @@ def _licence_end(text: str, start: int) -> int:
     if last_words := _LICENCE_END.search(text, start, ceiling):
         return last_words.end()
     end = start
-    while mention := _MENTION.search(text, end, min(ceiling, end + _SHORT)):
+    while mention := _MENTION.search(text, end, min(ceiling, end + _NEAR)):
         end = mention.end()
-    return ceiling if ceiling - end < _SHORT else end
+    return ceiling if _is_no_work(text[end:ceiling]) else end
+
+
+def _is_no_work(text: str) -> bool:
+    """Whether what lies outside the markers is a few stray lines, or a short legal notice."""
+    is_notice = re.search(r"(?i)gutenberg|licen[cs]e|copyright|e-?book|release date", text)
+    return len(text.strip()) < (_NEAR if is_notice else 300)

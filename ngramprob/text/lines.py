@@ -10,8 +10,9 @@ from ngramprob.errors import InputError
 from ngramprob.files import Path
 from ngramprob.settings import Reading
 from ngramprob.text.decoding import Decoder, display_name, read_bytes, whole_lines
-from ngramprob.text.reader import Report, format_of
+from ngramprob.text.reader import format_of
 from ngramprob.text.records import Table, json_records
+from ngramprob.text.report import Report
 from ngramprob.text.sources import NotTextError, Source, find_sources, refuse_non_text
 
 _BATCH_SIZE = 16 << 20

@@ -2,9 +2,7 @@
 
 import io
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import accumulate, chain
 from typing import TypeVar
 
@@ -12,12 +10,13 @@ from ngramprob.arrays import slabs
 from ngramprob.errors import InputError, require
 from ngramprob.files import Path
 from ngramprob.settings import Reading, Settings
-from ngramprob.text import records
+from ngramprob.text import delimited, records
 from ngramprob.text.blocks import Passage
 from ngramprob.text.decoding import PIECE_SIZE, Decoder, display_name, each_line, read_bytes
 from ngramprob.text.gutenberg import strip_boilerplate
 from ngramprob.text.limits import LONGEST_RUN, refuse_long_runs
 from ngramprob.text.records import Record, Table
+from ngramprob.text.report import Report, some_of
 from ngramprob.text.sources import (
     COMPRESSION_SUFFIXES,
     NotTextError,
@@ -33,18 +32,6 @@ IN_MEMORY = "<text>"  # the source of texts that came from no file
 _HEAD_SIZE = 1 << 16
 _FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "csv"}
 _END_PUNCTUATION = re.compile(r"""[.!?…。！？।؟۔։።](?:(?<![.!?…])|["'”’»)\]_]*+(?!\S))""")
-
-
-@dataclass
-class Report:
-    """What reading has left out, and how far it has come."""
-
-    skipped_files: int = 0
-    bad_records: int = 0
-    boilerplate_lines: int = 0
-    bytes_read: int = 0
-    modes: Counter[str] = field(default_factory=Counter)
-    """How many sources were read in each sentence mode."""
 
 
 class Reader:
@@ -63,6 +50,7 @@ class Reader:
         self.report = Report(skipped_files=skipped)
         self._texts = [texts] if isinstance(texts, str) and labels is not None else texts
         self._labels = labels
+        self.has_records = False
 
     @property
     def size(self) -> int | None:
@@ -75,17 +63,8 @@ class Reader:
         return sum(source.size or 0 for source in self.sources)
 
     def no_tokens(self) -> InputError:
-        names = [display_name(source.name) for source in self.sources]
-        place = ", ".join(names[:3]) + (" and others" if len(names) > 3 else "") or "the input"
-        left_out = [
-            f" {count:,} {what} skipped."
-            for count, what in (
-                (self.report.skipped_files, "hidden or non-text file(s)"),
-                (self.report.bad_records, "bad record(s)"),
-            )
-            if count
-        ]
-        return InputError(f"Found no tokens in {place}.{''.join(left_out)} Give me some text.")
+        place = some_of([display_name(source.name) for source in self.sources]) or "the input"
+        return InputError(" ".join([f"Found no tokens in {place}.", *self.report.notes()]))
 
     def __iter__(self) -> Iterator[Passage]:
         for source in self.sources:
@@ -94,7 +73,7 @@ class Reader:
             except NotTextError:
                 if not source.in_folder:
                     raise
-                self.report.skipped_files += 1
+                self.report.skipped_files.append(source.name)
         if isinstance(self._texts, str):
             text = io.StringIO(self._texts, newline=None)
             yield from self._text_passages(IN_MEMORY, iter(lambda: text.read(PIECE_SIZE), ""))
@@ -111,11 +90,14 @@ class Reader:
             found = records.parquet_records(_seekable(source, data), table)
             return self._record_passages(name, found, table, has_labels)
         refuse_non_text(table.name, start, self.reading.encoding)
-        head, pieces = _peek(Decoder(name, self.reading.encoding).decode(data), "")
+        decoder = Decoder(name, self.reading.encoding)
+        head, pieces = _peek(decoder.decode(data), "")
+        if start and decoder.encoding != "utf-8" and _is_utf8_beyond_ascii(start):
+            self.report.doubtful_encodings.append(table.name)
         kind = format_of(name, head, self.reading)
         if kind == "text":
             return self._text_passages(name, pieces)
-        parse = records.json_records if kind == "jsonl" else records.csv_records
+        parse = records.json_records if kind == "jsonl" else delimited.csv_records
         return self._record_passages(name, parse(each_line(pieces), table), table, has_labels)
 
     def _table(self, name: str) -> Table:
@@ -161,7 +143,7 @@ class Reader:
         self, name: str, found: Iterable[Record], table: Table, has_labels: bool
     ) -> Iterator[Passage]:
         """A document for each record that has any text or a label."""
-        mode = None
+        mode, self.has_records = None, True
         for batch in _batches(found):
             texts = [self._record_text(text, name, line) for line, text, _ in batch]
             mode = mode or self._mode("".join(texts)[:_HEAD_SIZE])
@@ -198,7 +180,7 @@ def format_of(name: str, head: str, reading: Reading) -> str:
         return _FORMATS[suffix]
     if records.looks_like_json(head):
         return "jsonl"
-    return "csv" if records.looks_like_table(head, reading, suffix == ".txt") else "text"
+    return "csv" if delimited.looks_like_table(head, reading) else "text"
 
 
 def _peek(pieces: Iterable[Piece], empty: Piece) -> tuple[Piece, Iterator[Piece]]:
@@ -219,6 +201,14 @@ def _seekable(source: Source, data: Iterable[bytes]) -> object:
     if source.size and not source.path.endswith(COMPRESSION_SUFFIXES):
         return source.path
     return pa.BufferReader(b"".join(data))
+
+
+def _is_utf8_beyond_ascii(start: bytes) -> bool:
+    return (
+        not start.isascii()
+        and "\ufffd" not in start.decode(errors="replace")[:-1]
+        and b"\0" not in start
+    )
 
 
 def _is_punctuated(head: str) -> bool:

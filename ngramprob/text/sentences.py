@@ -116,7 +116,7 @@ def describe(chunk: str) -> int:
 
 def describe_space(space: str) -> int:
     """The flags for the whitespace after a chunk."""
-    line_ends = space.count("\n")
+    line_ends = sum(map(space.count, "\n\x85\u2028")) + 2 * space.count("\u2029")
     return SPACED * bool(space) | LINE_END * (line_ends > 0) | PARAGRAPH_END * (line_ends > 1)
 
 

@@ -1,11 +1,13 @@
 """Names of files and folders in; the files to read, and what kind each is, out."""
 
+import codecs
 import os
+import re
 import shlex
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ngramprob.errors import InputError
+from ngramprob.errors import InputError, require
 from ngramprob.files import Path
 from ngramprob.storage import SIGNATURE
 
@@ -48,10 +50,10 @@ class Source(NamedTuple):
         return os.fsencode(self.path).decode(errors="backslashreplace")
 
 
-def find_sources(paths: Path | Iterable[Path]) -> tuple[list[Source], int]:
-    """The files to read, each once, and how many hidden or special ones were passed over."""
+def find_sources(paths: Path | Iterable[Path]) -> tuple[list[Source], list[str]]:
+    """The files to read, each once, and the hidden or special ones that were passed over."""
     found: dict[object, Source] = {}
-    skipped = 0
+    skipped: list[str] = []
     for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
         path = os.fspath(given)
         if path == STDIN:
@@ -60,10 +62,7 @@ def find_sources(paths: Path | Iterable[Path]) -> tuple[list[Source], int]:
         try:
             in_folder = os.path.isdir(path)
             path = os.path.normpath(path) if ".." not in path and os.path.exists(path) else path
-            for file in _walk(path, set()) if in_folder else [path]:
-                if file is None:
-                    skipped += 1
-                    continue
+            for file in _walk(path, set(), skipped) if in_folder else [path]:
                 status = os.stat(file)
                 size = status.st_size or None
                 found.setdefault((status.st_dev, status.st_ino), Source(file, size, in_folder))
@@ -72,8 +71,8 @@ def find_sources(paths: Path | Iterable[Path]) -> tuple[list[Source], int]:
     return list(found.values()), skipped
 
 
-def _walk(folder: str, seen: set[str]) -> Iterator[str | None]:
-    """The files below a folder in sorted order, with None for each entry that is skipped."""
+def _walk(folder: str, seen: set[str], skipped: list[str]) -> Iterator[str]:
+    """The files below a folder in sorted order, less hidden files and editors' copies."""
     if (real := os.path.realpath(folder)) in seen:  # a link that leads back
         return
     seen.add(real)
@@ -81,12 +80,13 @@ def _walk(folder: str, seen: set[str]) -> Iterator[str | None]:
         entries = sorted(listing, key=lambda entry: entry.name)
     for entry in entries:
         path = entry.name if folder == os.curdir else entry.path
-        if entry.name.startswith((".", "~$")):
-            yield None
-        elif entry.is_dir():
-            yield from _walk(path, seen)
+        is_hidden = entry.name.startswith((".", "~$")) or entry.name.endswith("~")
+        if entry.is_dir() and not is_hidden:
+            yield from _walk(path, seen, skipped)
+        elif entry.is_file() and not is_hidden:
+            yield path
         else:
-            yield path if entry.is_file() else None
+            skipped.append(path)
 
 
 def unreadable(path: str, error: Exception) -> InputError:
@@ -120,11 +120,19 @@ def refuse_non_text(name: str, head: bytes, encoding: str) -> None:
     if start.startswith(_SIGNATURES):
         kind = next(kind for magic, kind in _NOT_TEXT.items() if start.startswith(magic))
         raise NotTextError(f"{name} is {kind}.")
-    if b"\0" in head and not head.startswith((b"\xff\xfe", b"\xfe\xff")):
+    if head[257:263] in (b"ustar\0", b"ustar "):
+        raise NotTextError(f"{name} is a tar archive. Unpack it, and name the folder.")
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        require("32" in encoding, f"{name} is UTF-32. Say so: --encoding utf-32.")
+    elif b"\0" in head and not head.startswith((b"\xff\xfe", b"\xfe\xff")):
         if "\0" not in head.decode(encoding, "ignore"):
             return
         # A file that is named as text is never passed over in silence.
-        error = InputError if suffix_of(name) in (".txt", ".csv", ".tsv") else NotTextError
+        error = (
+            InputError
+            if suffix_of(name) in (".txt", ".text", ".md", ".csv", ".tsv")
+            else NotTextError
+        )
         raise error(
             f"{name} holds NUL bytes, so it is not {encoding} text. "
             "If it is UTF-16, say so: --encoding utf-16-le."
@@ -133,5 +141,6 @@ def refuse_non_text(name: str, head: bytes, encoding: str) -> None:
 
 def stem_of(name: str) -> str:
     """A file's name without its folder and suffixes: `a` for `books/a.txt.gz`."""
-    stem, suffix = os.path.splitext(os.path.basename(name))
-    return os.path.splitext(stem)[0] if suffix.lower() in COMPRESSION_SUFFIXES else stem
+    return re.sub(
+        r"(?i)(?<=.)(?:\.\w+)?(?:\.(?:gz|bz2|xz|zst))?$", "", os.path.basename(name), count=1
+    )

@@ -56,7 +56,7 @@ def spaces_of(settings: Settings) -> str:
 # What NLTK would leave attached to a word: full stops, other scripts' punctuation, emoji, and
 # Chinese and Japanese characters. A quote after one stays there, so that NLTK reads it as closing.
 _STANDS_ALONE = regex.compile(
-    rf"""(?V1)( {FULL_STOP} | [{UNSPACED}]\p{{M}}* | [\p{{P}}--[\x00-\x7f·‐‑־׳״]]
+    rf"""(?V1)( {FULL_STOP} | [{UNSPACED}]\p{{M}}* | [\p{{P}}--[\x00-\x7f·‐‑־׳״]] | ·(?!\pL)
               | (?=[\p{{Extended_Pictographic}}\p{{Regional_Indicator}}--[©®™]])\X ) (["']?)""",
     regex.VERBOSE,
 )

@@ -99,7 +99,7 @@ def test_folders_are_read_in_order_and_label_their_files():
     model = ngramprob.count(["c", "./c/neg/3.txt"])
     found = [(row.source, row.label) for row in model.documents()]
     assert found == [("c/neg/3.txt", "neg"), ("c/pos/1.txt.gz", "pos"), ("c/pos/2.txt", "pos")]
-    assert model.report.skipped_files == 4
+    assert len(model.report.skipped_files) == 4
     assert ngramprob.count("c", label_by="file").documents().column("label") == ["3", "1", "2"]
 
 
@@ -221,3 +221,35 @@ def test_boilerplate_is_reported_and_can_be_kept():
     assert model.kwic("One")[0].line == 6
     assert ngramprob.count(texts=book("One."), keep_boilerplate=True).prob("Gutenberg").count == 2
     assert len(sentences_of("The Project Gutenberg EBook of A.\n\n* * *\n\nNo marker.")) == 3
+
+
+def test_unquoted_tsv_of_dialogue_keeps_its_rows_and_quotes():
+    path = write("a.tsv", 'id\ttext\n1\t"Good bye.\n2\tSo.\n3\tThe end."\n4\t"Yes."\n')
+    assert sentences_of(paths=path) == ["“ Good bye .", "So .", "The end . ”", "“ Yes . ”"]
+
+
+def test_what_is_and_is_not_a_header():
+    joined = "Text, audio and video\nid,text\n1,a\n\ufeffid,text\n2,b\n"
+    assert sentences_of(paths=write("a.csv", joined)) == ["a", "b"]
+    for name, content in [
+        ("a.csv", "id,type,body\n1,image,A photo.\n2,text,Hello.\n3,text,Bye.\n"),
+        ("a.txt", "id\ttype\tbody\n1\timage\tA photo.\n"),
+    ]:
+        with pytest.raises(InputError, match="its fields are: id, type, body"):
+            ngramprob.count(write(name, content))
+    assert sentences_of(paths=write("a.txt", "a\tb\nc\td\n")) == ["a b", "c d"]
+
+
+def test_utf_32_and_an_encoding_that_garbles():
+    path = write("a.txt", CLEAN.encode("utf-32"))
+    with pytest.raises(InputError, match="--encoding utf-32"):
+        ngramprob.count(path)
+    assert sentences_of(paths=path, reading=Reading("utf-32")) == sentences_of(CLEAN)
+    report = ngramprob.count(write("b.txt", CLEAN), reading=Reading("cp1252")).report
+    assert "garbled b.txt" in report.notes()[0]
+
+
+def test_a_short_story_beside_a_book_with_bare_markers_survives():
+    story = ALICE.read_text()[:1500] + "\n"
+    marked = "*** START OF THE PROJECT GUTENBERG EBOOK A ***\nOne.\n*** END OF THE PROJECT GUTENBERG EBOOK A ***\n"
+    assert ngramprob.count(texts=story + marked + story).prob("Rabbit-Hole").count == 2
