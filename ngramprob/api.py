@@ -100,7 +100,7 @@ def read_lines(path: Path = "-", encoding: str = "utf-8") -> Iterator[list[str]]
     """The lines of a file or of standard input, in batches of whatever has arrived."""
     from ngramprob.text.lines import line_files
 
-    for file in line_files([path], Reading(encoding).encoding):
+    for file in line_files([path], Reading(encoding)):
         for lines in file:
             yield [line.rstrip("\r\n") for line in lines]
 

@@ -18,7 +18,7 @@ from ngramprob.opening import first_bytes, is_arpa
 from ngramprob.results import Ngram
 from ngramprob.rows import Rows
 from ngramprob.settings import EXPORT_KINDS
-from ngramprob.storage import Writer, is_model
+from ngramprob.storage import HEADER_SIZE, Writer, is_model
 from ngramprob.text.sources import COMPRESSION_SUFFIXES, suffix_of
 
 _COLUMNS = ("ngram", "count", "probability", "order")
@@ -48,7 +48,16 @@ def export(
     )
     if kind not in ("arpa", "model"):
         corpus.need_counts("A count table")
-    refuse_overwrite(output, f"an exported {kind} file", _recogniser(kind), [corpus.name])
+    require(
+        not name.startswith("/dev/") or name.startswith("/dev/shm/"),
+        "To write to a pipe, give -o - and --to.",
+    )
+    refuse_overwrite(
+        output,
+        "a model without its text" if kind == "model" else f"an exported {kind} file",
+        _recogniser(kind),
+        [corpus.name],
+    )
     corpus.container.verify()  # or damage would live on where no checksum shows it
     orders = [order] if order else list(range(1, corpus.order + 1))
     with _opened(name) as file:
@@ -70,7 +79,12 @@ def export(
 def _recogniser(kind: str) -> Callable[[Path], bool]:
     if kind in ("tsv", "csv"):
         return lambda path: first_bytes(path).startswith(formats.header(_COLUMNS, kind).encode())
-    return {"model": is_model, "arpa": is_arpa, "parquet": _is_count_parquet}[kind]
+    return {"model": _is_bare_model, "arpa": is_arpa, "parquet": _is_count_parquet}[kind]
+
+
+def _is_bare_model(path: Path) -> bool:
+    """A model that holds its text is not an earlier export, and replacing it would lose that."""
+    return is_model(path) and b'"stream":' not in first_bytes(path)[:HEADER_SIZE]
 
 
 def _is_count_parquet(path: Path) -> bool:

@@ -80,7 +80,9 @@ def plain(value: object) -> str:
     if isinstance(value, list):
         if value and isinstance(value[0], list):
             return " ".join(",".join(map(plain, item)) for item in value)
-        return " ".join(map(str if value and type(value[0]) in (int, str) else plain, value))
+        if value and type(value[0]) in (int, str):
+            return " ".join(map(str, value))
+        return " ".join(plain(item) or "nan" for item in value)
     if isinstance(value, bool):
         return str(value).lower()
     return "" if value is None else str(value)

@@ -31,6 +31,7 @@ def is_arpa(path: Path) -> bool:
 def open_corpus(path: Path, **changes: Any) -> Corpus:
     """`changes` are settings for an ARPA model, which has none of its own."""
     name = os.fspath(path)
+    require(name != "-", "A model is read from a file. For ARPA from a pipe, give -m /dev/stdin.")
     try:
         container = _container(name)
     except FileNotFoundError:
@@ -71,8 +72,16 @@ def _container(name: str) -> Container:
         from ngramprob.lm.arpa_reader import convert
 
         buffer = io.BytesIO()
-        convert(name, Writer(buffer), Settings(tokenizer="whitespace"))
+        convert(name, Writer(buffer), Settings(tokenizer="whitespace", keep_boilerplate=True))
         return Container(buffer.getbuffer().toreadonly(), name)
+    if os.path.isdir(name):
+        raise ModelError(
+            f"{name} is a folder. Name a model, or count it: ngramprob count {shlex.quote(name)}"
+        )
+    if first_bytes(name).startswith(b"mmap lm "):
+        raise ModelError(
+            f"{name} is in KenLM's binary format. Give the ARPA file that it was made from."
+        )
     if first_bytes(name).startswith(SIGNATURE):
         raise ModelError(f"{name} is a compressed model. Decompress it first.")
     raise ModelError(

@@ -21,7 +21,10 @@ class Workers(NamedTuple):
         """Each task with its result. A task is taken only when a worker is about to need it."""
         running: deque[tuple[Task, Future[Result]]] = deque()
         for task in tasks:
-            running.append((task, self.executor.submit(stage, task)))
+            try:
+                running.append((task, self.executor.submit(stage, task)))
+            except RuntimeError as error:  # no room for a new thread's stack
+                raise MemoryError from error
             if len(running) > self.size + 1:
                 task, future = running.popleft()
                 yield task, future.result()

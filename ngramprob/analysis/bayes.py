@@ -62,7 +62,7 @@ class Bayes:
             Step(f"P({a}) × P({b})", "", "", self.independent),
             Step("PMI in bits", f"log2(P({a} {b}) / (P({a}) × P({b})))", "", self.pmi),
             Step("G²", "", "", self.g2),
-            Step("p-value" if self.p_value else "p-value, to 300 places", "", "", self.p_value),
+            Step("p-value" if self.p_value else "p-value (below 1e-300)", "", "", self.p_value),
         ]
 
 

@@ -14,17 +14,17 @@ from ngramprob.counts.vocabulary import MISSING
 from ngramprob.errors import NoAnswerError, require
 from ngramprob.files import Path
 from ngramprob.formats import number
-from ngramprob.lm.scoring import held_out_reading, held_out_settings, lines_as_passages
+from ngramprob.lm.scoring import held_out_reader, held_out_reading, lines_as_passages
 from ngramprob.results import Step
 from ngramprob.rows import Column, Rows
 from ngramprob.settings import Reading
 from ngramprob.text.blocks import Passage
-from ngramprob.text.reader import Reader
 from ngramprob.text.report import Report
 from ngramprob.text.tokens import token_stream
 
 _LN10 = math.log(10)
-_TELLING = 10
+_TELLING = 10  # also the longest text whose every factor is shown
+Features = tuple[list[str], Array, Array]
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Verdict:
     log10_joint: float | None
     unknown: int
     """How many tokens of the text were dropped because the corpus lacks them."""
+    text: str | None = None
 
 
 @dataclass(frozen=True)
@@ -75,11 +76,14 @@ class Classifier:
 
     def classify_each(self, texts: Sequence[str]) -> Rows[Verdict]:
         """A row for each text, with its best label; that is empty where no label is possible."""
+        require(not isinstance(texts, str), "Give a list of texts, not one string.")
         read = self._read(lines_as_passages(self._corpus, texts))
         labels, posteriors, likelihoods = self._best(read)
         is_blank = np.diff(read.starts, append=len(read.ids)) == 0
         labels[is_blank], posteriors[is_blank], likelihoods[is_blank] = MISSING, np.nan, np.nan
-        return self._rows(labels, posteriors, likelihoods, _unknown(read))
+        return self._rows(labels, posteriors, likelihoods, _unknown(read)).with_columns(
+            text=list(texts)
+        )
 
     def explain(self, text: str) -> Rows[Step]:
         """Prior, likelihood, evidence and posterior for each label, then the most telling words."""
@@ -87,14 +91,19 @@ class Classifier:
         evidence = (
             float(np.logaddexp.reduce([(v.log10_joint or 0) * _LN10 for v in verdicts])) / _LN10
         )
-        steps = [step for verdict in verdicts for step in self._joint_steps(verdict)]
+        features = self._model.feature_probabilities(
+            self._read(lines_as_passages(self._corpus, [text]))
+        )
+        steps = [step for verdict in verdicts for step in self._joint_steps(verdict, features)]
         joints = " + ".join(_power(verdict.log10_joint) for verdict in verdicts)
         steps.append(Step("P(text)", "Σ P(text, label)", joints, 10**evidence))
         for verdict in verdicts:
             formula = f"P(text, {verdict.label}) / P(text)"
             numbers = f"{_power(verdict.log10_joint)} / {_power(evidence)}"
             steps.append(Step(f"P({verdict.label} | text)", formula, numbers, verdict.probability))
-        return Rows.of(Step, [*steps, *self._telling(text, verdicts[0].label, verdicts[1].label)])
+        return Rows.of(
+            Step, [*steps, *self._telling(features, verdicts[0].label, verdicts[1].label)]
+        )
 
     def test(self, paths: Path | Iterable[Path], reading: Reading | None = None) -> Evaluation:
         """Classify labelled documents, which are labelled as the corpus's were."""
@@ -103,7 +112,7 @@ class Classifier:
         reading = replace(
             reading, label_field=reading.label_field or corpus.manifest["label_field"]
         )
-        reader = Reader(held_out_settings(corpus), reading, paths)
+        reader = held_out_reader(corpus, paths, reading=reading)
         self.report = reader.report
 
         def noting_labels() -> Iterator[Passage]:
@@ -163,12 +172,18 @@ class Classifier:
         }
         return Rows(Verdict, len(labels), columns)
 
-    def _joint_steps(self, verdict: Verdict) -> Iterator[Step]:
+    def _joint_steps(self, verdict: Verdict, features: Features) -> Iterator[Step]:
         label, likelihood = verdict.label, _power(verdict.log10_likelihood)
         formula = f"Π P(word | {label})"
         if self._model.event == "bernoulli":
             formula += f" × Π (1 − P(absent word | {label}))"
         yield Step(f"P({label})", "prior", "", verdict.prior)
+        names, _, table = features
+        column = self.labels.index(label)
+        for name, share in (
+            zip(names, table[:, column].tolist(), strict=True) if len(names) <= _TELLING else ()
+        ):
+            yield Step(f"P({name} | {label})", "", self._model.fraction(share, column), share)
         yield Step(f"P(text | {label})", formula, likelihood, 10 ** (verdict.log10_likelihood or 0))
         numbers = f"{number(verdict.prior)} × {likelihood}"
         yield Step(
@@ -178,10 +193,9 @@ class Classifier:
             10 ** (verdict.log10_joint or 0),
         )
 
-    def _telling(self, text: str, best: str, second: str) -> Iterator[Step]:
+    def _telling(self, features: Features, best: str, second: str) -> Iterator[Step]:
         """The features that do most to part the best label from the runner-up."""
-        texts = self._read(lines_as_passages(self._corpus, [text]))
-        names, counts, table = self._model.feature_probabilities(texts)
+        names, counts, table = features
         ours, theirs = (table[:, self.labels.index(label)] for label in (best, second))
         odds = ratio(ours, theirs, np.inf)
         with np.errstate(divide="ignore"):
@@ -189,7 +203,8 @@ class Classifier:
         for i in best_first(strengths, _TELLING).tolist():
             formula = f"P({names[i]} | {best}) / P({names[i]} | {second})"
             numbers = f"{number(ours[i])} / {number(theirs[i])}"
-            yield Step(f"telling: {names[i]}", formula, numbers, float(odds[i]))
+            side = "for" if odds[i] >= 1 else "against"
+            yield Step(f"{names[i]} tells {side} {best}", formula, numbers, float(odds[i]))
 
 
 def _unknown(texts: Texts) -> Array:

@@ -45,7 +45,8 @@ class Event:
             self._name, self._masks = parse_pattern(parser, text, glob, ignore_case)
             return
         require(
-            any_of or len(parser.split(text)) <= 1, "With --given, give one word, or add --any."
+            any_of or len(parser.split(text)) <= 1,
+            'With --given, quote the set: prob 2 --given "2 4 6". For several words, add --any.',
         )
         self._name, mask = word_set(text)
         if given is not None:

@@ -1,7 +1,7 @@
 """The working behind an answer, as steps with the corpus's own counts put in."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ngramprob.counts.corpus import Corpus
 from ngramprob.counts.queries import Query
 from ngramprob.counts.vocabulary import MISSING
 from ngramprob.formats import number
-from ngramprob.lm.smoothers import Smoother
+from ngramprob.lm.smoothers import AddK, Smoother
 from ngramprob.lm.smoothing import Estimator
 from ngramprob.results import Neighbour, Probability, Step
 from ngramprob.rows import Rows
@@ -67,7 +67,9 @@ def smoothed_steps(estimator: Estimator, query: Query) -> Iterator[Step]:
     factors = []
     for index in range(query.split, len(query.ids)):
         steps = list(_recursion(estimator, query, index))
-        yield from steps
+        yield from (
+            steps[-1:] if isinstance(estimator.model, AddK) else steps
+        )  # it has no lower order
         factors.append(steps[-1])
     if len(factors) > 1:
         yield _product(term(query.tokens[query.split :], query.tokens[: query.split]), factors)
@@ -114,19 +116,15 @@ def _recursion(estimator: Estimator, query: Query, index: int) -> Iterator[Step]
 
 
 def distribution_steps(
-    rows: Rows[Neighbour], smoother: str | None, limit: int | None
+    rows: Rows[Neighbour], working: Callable[[str], Step], limit: int | None
 ) -> Iterator[Step]:
     """Each continuation, and that all of them sum to 1. `rows` is the whole distribution."""
     shown, context = rows[: limit or None], rows[0].context.split()
-    for row in shown:
-        counted = f"c({' '.join([*context, row.word])}) / c({row.context})"
-        numbers = "" if smoother else f"{row.count:,} / {row.total:,}"
-        yield Step(term([row.word], context), smoother or counted, numbers, row.probability)
+    yield from (working(row.word) for row in shown)
     shares = rows.column("probability")
     if len(shown) < len(rows):
         yield Step(f"the other {len(rows) - len(shown):,}", "", "", math.fsum(shares[len(shown) :]))
-    numbers = "" if smoother else f"{sum(rows.column('count')):,} / {shown[0].total:,}"
-    yield Step(f"Σ {term(['w'], context)}", f"all {len(rows):,} words", numbers, math.fsum(shares))
+    yield Step(f"Σ {term(['w'], context)} over all {len(rows):,} words", "", "", math.fsum(shares))
 
 
 def total_probability_steps(corpus: Corpus, query: Query, limit: int | None) -> Iterator[Step]:

@@ -131,6 +131,7 @@ class NaiveBayes:
             totals = self.documents + 2 * alpha
         else:
             totals = np.bincount(labels, counts, size) + alpha * features
+        self._totals = totals
         self._seen, self._never = (
             (counts + alpha) / totals[labels],
             ratio(np.array(alpha), totals, 0),
@@ -180,6 +181,17 @@ class NaiveBayes:
             [f"{word(a - 1)} {word(b)}" if a else word(b) for a, b in pairs],
             counts,
             probabilities,
+        )
+
+    def fraction(self, probability: float, label: int) -> str:
+        """P(feature | label) with the counts put in."""
+        total, alpha = float(self._totals[label]), self._alpha
+        cells = 2 if self.event == "bernoulli" else len(self._known)
+        count, size = round(probability * total - alpha), round(total - alpha * cells)
+        return (
+            f"({count:,} + {alpha:g}) / ({size:,} + {alpha:g} × {cells:,})"
+            if alpha
+            else f"{count:,} / {size:,}"
         )
 
     def priors(self, given: Mapping[str, float] | None) -> Array:

@@ -81,6 +81,7 @@ def bigram_table(
     parser: QueryParser, words: Sequence[str], estimator: Estimator | None
 ) -> Rows[Conditional]:
     """P(column | row) for each pair of some words, row by row."""
+    words = words.split() if isinstance(words, str) else words
     require(0 < len(words) <= 300, "A table takes 1 to 300 words.")
     queries = [query.checked() for query in parser.parse_all(words)]
     return conditionals(parser, [parser.joined(a, b) for a in queries for b in queries], estimator)
@@ -112,7 +113,7 @@ def neighbour_counts(
 def context_of(parser: QueryParser, text: str, side: Literal["next", "prev"]) -> Query:
     """With no word, the context is the edge of a sentence."""
     edge, far_edge = (BOS, EOS) if side == "next" else (EOS, BOS)
-    query = parser.parse(text if text.strip() else edge).checked()
+    query = parser.parse(text if parser.split(text) else edge).checked()
     require(far_edge not in query.tokens, f"No n-gram goes past {far_edge}. Ask about {edge}.")
     return query
 

@@ -11,8 +11,6 @@ from ngramprob.arrays import slabs
 from ngramprob.building.draft import Draft, Stretch
 from ngramprob.counts.corpus import Corpus
 from ngramprob.errors import InputError, require
-from ngramprob.text.reader import IN_MEMORY
-from ngramprob.text.sources import STDIN
 
 
 def require_same_settings(corpus: Corpus, other: Corpus) -> None:
@@ -56,17 +54,15 @@ def check_mergeable(corpora: Sequence[Corpus]) -> None:
 
 
 def _identities(corpus: Corpus) -> Iterator[tuple[str, object]]:
-    """What shows two sources to be one: the same path, or one name and text by different paths."""
+    """Two sources are one if they have the same name and the same text."""
     columns, text = corpus.documents.columns, corpus.arrays["text"]
     firsts = np.flatnonzero(np.diff(columns["sources"].astype(np.int64), prepend=-1))
     starts = columns["bytes"][firsts].tolist()
     for first, start, stop in zip(firsts, starts, [*starts[1:], len(text)], strict=True):
         source = corpus.documents.sources[int(columns["sources"][first])]
-        if source not in (STDIN, IN_MEMORY) and not source.startswith("/dev/"):
-            yield source, source
         # Short namesakes in different folders can well be equal and still be two documents.
-        if stop - start > 4096 or source in (STDIN, IN_MEMORY):
-            yield source, (os.path.basename(source), xxhash.xxh3_128_digest(text[start:stop].data))
+        name = os.path.basename(source) if stop - start > 4096 else source
+        yield source, (name, xxhash.xxh3_128_digest(text[start:stop].data))
 
 
 def merge_corpora(draft: Draft, corpora: Sequence[Corpus], order: int) -> None:

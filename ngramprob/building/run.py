@@ -15,6 +15,7 @@ from ngramprob.files import Path, refuse_overwrite, replacing
 from ngramprob.settings import LABEL_RULES, MAX_ORDER, Limits
 from ngramprob.storage import Container, Writer, is_model
 from ngramprob.text.reader import Reader
+from ngramprob.text.sources import suffix_of
 
 
 def count_corpus(
@@ -60,6 +61,10 @@ def _build(
             fill(Draft(Writer(buffer), resources))
         return Corpus(Container(buffer.getbuffer().toreadonly(), "this model"))
     require(os.fspath(output) not in ("", "-"), "A model is a file. Give -o its name.")
+    require(
+        suffix_of(os.fspath(output)) != ".arpa",
+        f"For an ARPA file, make a model first, and then run: ngramprob export -o {output}",
+    )
     refuse_overwrite(output, "a model", is_model, inputs)
     with replacing(output) as file, allocate(limits, os.fspath(output)) as resources:
         fill(Draft(Writer(file), resources))

@@ -59,6 +59,7 @@ def count(
     """
     if rest["scheduler"] and sys.platform != "win32":
         signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # a closed socket is an error to report
+    out.check_fields(_SUMMARY)
     replaced = _title_of(output)
     with out.progress() as progress:
         model = ngramprob.count(
@@ -79,6 +80,7 @@ def merge(models: tuple[str, ...], output: str, out: Output, **rest: Any) -> Non
 
     ngramprob merge monday.ngp tuesday.ngp -o week.ngp
     """
+    out.check_fields(_SUMMARY)
     replaced = _title_of(output)
     with out.progress() as progress:
         model = ngramprob.merge(models, output=output, progress=progress, **rest)

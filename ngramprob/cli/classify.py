@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import shlex
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,6 +13,7 @@ from ngramprob import settings as choices
 from ngramprob.cli import options
 from ngramprob.cli.options import command, flag
 from ngramprob.errors import require
+from ngramprob.text.report import counted
 
 if TYPE_CHECKING:
     from ngramprob import Model, Reading
@@ -70,7 +73,11 @@ def classify(
         out.left_out(classifier)
     elif words == ("-",):
         for lines in model.lines("-", reading=reading):
-            out.rows(classifier.classify_each(lines), "probability")
+            out.rows(
+                classifier.classify_each(lines),
+                "probability",
+                hide=["prior", "log10_likelihood", "log10_joint"],
+            )
     else:
         rows = classifier.classify(" ".join(words))
         if explain:
@@ -84,13 +91,18 @@ def classify(
                 bars=True,
             )
         if unknown := rows[0].unknown:
-            out.note(f"Dropped {unknown:,} unknown word{'s' * (unknown > 1)}.")
+            names = list(model.unknown_words(" ".join(words)[:1000]))
+            listed = ", ".join(names) + " …" * (unknown > 5)
+            out.note(f"Dropped {counted(unknown, 'unknown word')}: {listed}")
+        if os.path.isfile(words[0]):
+            pipe = f"tr '\\n' ' ' < {shlex.quote(words[0])} | ngramprob classify -"
+            out.note(f"That classified the name. For the file's text: {pipe}")
 
 
 def _parse_priors(texts: tuple[str, ...]) -> dict[str, float]:
     pairs = [text.rpartition("=") for text in texts]
     try:
-        return {label: float(share) for label, _, share in pairs}
+        return {label: options.real(share) for label, _, share in pairs}
     except ValueError:
         raise ngramprob.InputError("Write each prior as in --prior spam=0.2.") from None
 
@@ -102,7 +114,9 @@ def _show_evaluation(out: Output, result: Evaluation, caption: str) -> None:
     from ngramprob.cli import terminal
 
     terminal.caption(caption)
-    terminal.line(f"Accuracy {result.accuracy:.4g} on {result.documents:,} documents", "bold")
+    terminal.line(
+        f"Accuracy {result.accuracy:.4g} on {counted(result.documents, 'document')}", "bold"
+    )
     terminal.grid(
         ["label", "precision", "recall"], [result.labels, result.precision, result.recall]
     )

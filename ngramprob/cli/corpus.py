@@ -168,7 +168,9 @@ def dispersion(
     """
     if words == ("-",):
         for queries in ngramprob.read_lines():
-            out.rows(model.dispersion_each(queries, **division), "dp")
+            out.rows(
+                model.dispersion_each(queries, **division), "dp", hide=["ratios", "sizes", "names"]
+            )
         return
     with out.spelling(model, query := " ".join(words)):
         answer = model.dispersion(query, **division)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
         type=float,
         default=1.0,
         metavar="T",
-        help="Below 1 is safer, above 1 wilder; 0 is greedy.",
+        help="Below 1 favours likely words; 0 is greedy, and may cycle.",
     ),
     click.option(
         "--top-p",
@@ -61,6 +61,7 @@ def sample(words: tuple[str, ...], model: Model, out: Output, **rest: Any) -> No
                 f"{model.title} · {model.describe(rest['smoothing'], rest['order'])}",
                 ["tokens"],
             )
+    out.left_out(model)
 
 
 @command(
@@ -145,7 +146,10 @@ def perplexity(
     ngramprob perplexity test.txt -s laplace -s kneser-ney -n 2 -n 3
     """
     tuned = "jelinek-mercer"
-    require(not (tune and names) or tuned in names, f"--tune fits the weights of -s {tuned}.")
+    require(
+        not (tune and names) or tuned in names,
+        f"--tune goes with -s {tuned}, written without weights.",
+    )
     smoothings = [
         options.smoothing_of(name, tune if name in (tuned, None) else None)
         for name in names or [None]
@@ -169,7 +173,7 @@ def perplexity(
         terminal.grid(
             [*fields[:3], "excluding OOV", "bits/token"], [rows.column(name) for name in fields]
         )
-        terminal.caption(rows[0].signature.split("|", 2)[2] if len(rows) > 1 else rows[0].signature)
+        terminal.caption(" ".join(rows[0].signature.split("|")[2 * (len(rows) > 1) :]))
     else:
         out.rows(rows, "perplexity")
     for row in rows:

@@ -73,6 +73,9 @@ def _prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     gc.set_threshold(500_000)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # the shell closed it
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
@@ -101,7 +104,7 @@ def _exit_code() -> int:
     except ngramprob.NgramprobError as error:
         return _fail(str(error), 1 if isinstance(error, ngramprob.NoAnswerError) else 2)
     except MemoryError:
-        return _fail("Out of memory. When counting, give a smaller --memory; else ask for less.", 2)
+        return _fail("Out of memory. Raise the limit, or give count a smaller --memory.", 2)
     except OSError as error:
         return _fail(f"{error.filename or 'Input or output failed'}: {error.strerror or error}.", 2)
     except (click.Abort, KeyboardInterrupt):

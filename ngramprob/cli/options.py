@@ -97,7 +97,9 @@ def number(*names: str, help: str, default: int | None = None, least: int = 0) -
 
     def check(_ctx: click.Context, _param: click.Parameter, value: int | None) -> int | None:
         if value is not None and not least <= value < 2**62:
-            raise click.BadParameter(f"it must be {least} or more, and within reason.")
+            raise click.BadParameter(
+                f"it must be {least} or more." if value < least else "it is too large."
+            )
         return value
 
     shown = default is not None
@@ -110,6 +112,12 @@ def number(*names: str, help: str, default: int | None = None, least: int = 0) -
         metavar="N",
         help=help,
     )
+
+
+def real(text: str) -> float:
+    """A decimal number, or a fraction such as 1/3."""
+    above, _, below = text.partition("/")
+    return float(above) / (float(below or 1) or float("nan"))
 
 
 def numbers(text: str, kind: Callable[[str], Any], example: str) -> tuple[Any, ...]:
@@ -288,7 +296,7 @@ def smoothing(default: str) -> Decorator:
 def _interval(interval: bool, level: float | None, beta: str | None) -> ngramprob.Interval | None:
     if not interval and level is None and beta is None:
         return None
-    prior: Any = (0.5, 0.5) if beta is None else numbers(beta, float, "--beta 1,1")
+    prior: Any = (0.5, 0.5) if beta is None else numbers(beta, real, "--beta 1,1")
     return ngramprob.Interval(0.95 if level is None else level, prior)
 
 

@@ -44,6 +44,10 @@ class Output:
             return 5 if per else 20
         return given or None
 
+    def check_fields(self, known: Sequence[str]) -> None:
+        for field in self.fields or ():
+            require_choice("field", field, known)
+
     def rows(
         self,
         rows: Rows[Any],
@@ -54,8 +58,7 @@ class Output:
         footer: str = "",
     ) -> None:
         """`main` is what --value prints. The other arguments are for a table."""
-        for field in self.fields or ():
-            require_choice("field", field, rows.fields)
+        self.check_fields(rows.fields)
         fields = [main] if self.value else self.fields or rows.fields
         if self.format == "table":
             from ngramprob.cli import terminal

@@ -89,6 +89,10 @@ def prob(
         _alone("-", per, explain, *event.values())
         _answer_each(out, lambda queries: model.prob_each(queries, interval=interval))
         return
+    require(
+        not event["any_of"] or len(words) == 1 or all(len(word.split()) < 2 for word in words),
+        "--any takes single words, not phrases.",
+    )
     query, given = " ".join(words), event["given"]
     with out.spelling(model, "" if event["glob"] or event["ignore_case"] else query):
         if explain:
@@ -105,11 +109,15 @@ def prob(
             _show_estimate(out, answer, f"P({name})", model.title, interval)
 
 
+_DETAILS = ("direct", "joint", "independent", "verdict", "first_count", "second_count", "total")
 _EXPLAIN_ALONE = "--explain works out one plain estimate: leave out --per, --interval and patterns."
 
 
-def _caption(model: Model, smoothing: Smoothing, order: int | None) -> str:
+def _caption(model: Model, smoothing: Smoothing, order: int | None, context: str) -> str:
+    """A short context is answered at its own order, and that is the one to name."""
     is_counted = smoothing is None and order is None and model.has_counts
+    order = order if "<s>" in context else len(context.split()) + 1
+    order = min(order or model.order, model.order)
     return model.title if is_counted else f"{model.title} · {model.describe(smoothing, order)}"
 
 
@@ -144,8 +152,10 @@ def cond(
         _alone("-", per, explain)
         _answer_each(out, lambda queries: model.cond_each(queries, interval=interval, **lm))
         return
-    query, caption = " ".join(words), _caption(model, **lm)
+    query = " ".join(words)
     with out.spelling(model, query):
+        answer = model.cond(query, interval=interval, **lm)
+        caption = _caption(model, context=answer.context, **lm)
         if explain:
             require(not (per or interval), _EXPLAIN_ALONE)
             out.steps(model.explain_cond(query, **lm), caption)
@@ -163,7 +173,6 @@ def cond(
                 bars=True,
             )
         else:
-            answer = model.cond(query, interval=interval, **lm)
             is_ratio = model.has_counts and lm["smoothing"] in (None, "mle")
             is_score = "scores" in caption.rpartition(" · ")[2]
             _show_estimate(
@@ -215,15 +224,16 @@ def next_(
         each = 1 if limit is None else limit
         _answer_each(out, lambda lines: model.next_each(lines, limit=each, interval=interval, **lm))
         return
-    context, caption = " ".join(words), _caption(model, **lm)
+    context = " ".join(words)
     with out.spelling(model, context):
+        rows = model.next(context, limit=out.limit(limit, per), per=per, interval=interval, **lm)
+        caption = _caption(model, context=rows[0].context, **lm)
         if explain:
             require(not (per or interval), _EXPLAIN_ALONE)
-            out.steps(model.explain_next(context, limit=out.limit(limit), **lm), caption)
-        else:
-            rows = model.next(
-                context, limit=out.limit(limit, per), per=per, interval=interval, **lm
+            out.steps(
+                model.explain_next(context, limit=20 if limit is None else limit, **lm), caption
             )
+        else:
             hidden = ["context"] + ["count", "total"] * (not model.has_counts)
             out.rows(
                 rows, "probability", f"P(word | {rows[0].context}) · {caption}", hidden, bars=True
@@ -265,7 +275,7 @@ def bayes(words: tuple[str, ...], model: Model, out: Output) -> None:
     """
     if words == ("-",):
         for lines in ngramprob.read_lines():
-            out.rows(model.bayes_each(lines), "posterior")
+            out.rows(model.bayes_each(lines), "posterior", hide=_DETAILS)
         return
     pair = words if len(words) == 2 else " ".join(words).split()
     require(len(pair) == 2, 'Give two words, or two quoted phrases: ngramprob bayes "I am" sure')
@@ -298,6 +308,9 @@ def table(
     ngramprob table I am not sure --counts
     """
     labels, main = " ".join(words).split(), "count" if counts else "probability"
+    require(
+        not counts or smoothing in (None, "mle"), "--counts shows plain counts, so leave out -s."
+    )
     with out.spelling(model, " ".join(labels)):
         rows = model.table(labels, smoothing=smoothing)
         if out.is_pretty:
@@ -305,7 +318,7 @@ def table(
 
             cells, size = rows.column(main), len(labels)
             what = "c(row column)" if counts else "P(column | row)"
-            terminal.caption(f"{what} · {_caption(model, smoothing, None)}")
+            terminal.caption(f"{what} · {_caption(model, smoothing, None, labels[-1])}")
             terminal.matrix("", labels, [cells[i : i + size] for i in range(0, len(cells), size)])
         else:
             out.rows(rows, main)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 from rich.cells import cell_len
@@ -22,7 +23,7 @@ from ngramprob.settings import Progress
 
 _PAGE = 500  # rows laid out at a time, so that a long table starts at once
 _BAR = 24
-_LEAST_TEXT = 10  # columns to which a text column may be squeezed
+_LEAST_TEXT = 16  # columns to which a text column may be squeezed
 
 
 @cache
@@ -98,6 +99,17 @@ def grid(
     widths = _widths(
         [[name, *own] for name, own in zip(names, cells, strict=True)], is_number, _console().width
     )
+    fitting = sum(total - 2 <= _console().width for total in accumulate(w + 2 for w in widths))
+    if fitting < len(columns) > 2:  # too wide: print it in blocks, each with the first column
+        for some in (slice(1, max(fitting, 2)), slice(max(fitting, 2), None)):
+            grid(
+                headings and [headings[0], *headings[some]],
+                [columns[0], *columns[some]],
+                styles=styles and [styles[0], *styles[some]],
+            )
+            if some.stop:
+                line("")
+        return
     room = min(_console().width - sum(widths) - 2 * len(widths), _BAR) if shares else 0
     for page in slabs(max(len(cells[0]), 1), _PAGE):
         table = Table(

@@ -11,7 +11,7 @@ import numpy as np
 from ngramprob.arrays import Array
 from ngramprob.counts.corpus import Corpus
 from ngramprob.counts.vocabulary import MISSING
-from ngramprob.errors import InputError
+from ngramprob.errors import InputError, require
 from ngramprob.settings import BOS, EOS, GAP, lowercase
 from ngramprob.text.scripts import ASCII_SPACES, is_unspaced
 
@@ -52,6 +52,7 @@ class QueryParser:
         return self.parse_all([text])[0]
 
     def parse_all(self, texts: Sequence[str]) -> list[Query]:
+        require(not isinstance(texts, str), "Give a list of queries, not one string.")
         typed = [self.split(text) for text in texts]
         known = self._known
         if len(known) > _WORDS_REMEMBERED:
@@ -61,6 +62,8 @@ class QueryParser:
         return [self._assemble(words, known) for words in typed]
 
     def split(self, text: str) -> list[str]:
+        if not isinstance(text, str):
+            raise InputError(f"A query is one string, with spaces between its words, not {text!r}.")
         if text.isprintable():  # so its only whitespace is the space, and it holds no surrogate
             return text.split()
         with suppress(UnicodeError):  # under an ASCII locale, arguments arrive as escaped bytes

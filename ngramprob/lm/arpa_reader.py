@@ -89,14 +89,14 @@ def _blocks(path: str) -> Iterator[bytes]:
 def _read(path: str) -> tuple[Vocabulary, dict[int, _Entries]]:
     promised: dict[int, int] = {}
     levels: dict[int, _Entries] = {}
-    vocabulary = Vocabulary(*Vocabulary.pack([]))
+    vocabulary, has_capital_unk = Vocabulary(*Vocabulary.pack([])), False
     for heading, grouped in groupby(_sections(path), lambda text: text.heading):
         first = next(grouped)
         texts = (text for some in ([first], grouped) for text in some)
         k = len(levels) + 1
         if heading == "":
-            if b"iARPA" in first.data.split():
-                raise _BadLineError(1, "this is IRSTLM's iARPA. Convert it: compile-lm --text=yes")
+            if {b"iARPA", b"qARPA"} & set(first.data.split()):
+                raise _BadLineError(1, "this is IRSTLM's own format. Use: compile-lm --text=yes")
         elif heading == "\\data\\":
             sizes = re.findall(rb"ngram\s+(\d+)\s*=\s*(\d+)", b"".join(t.data for t in texts))
             promised = {int(order): int(size) for order, size in sizes}
@@ -109,12 +109,18 @@ def _read(path: str) -> tuple[Vocabulary, dict[int, _Entries]]:
             raise _BadLineError(first.line, f"expected {expected}, found {heading[:40]}")
         else:
             if k == 1:
-                vocabulary, entries = _unigrams(list(texts))
+                first = first._replace(data=b"".join(text.data for text in texts))
+                has_capital_unk = b"<UNK>" in first.data and b"<unk>" not in first.data
+                texts = (text for text in [first])
+            if has_capital_unk:  # KenLM takes that for the unknown word too
+                texts = (t._replace(data=t.data.replace(b"<UNK>", b"<unk>")) for t in texts)
+            if k == 1:
+                vocabulary, entries = _unigrams(next(texts))
             else:
                 entries = _joined(list(map_on_threads(partial(_ngrams, k, vocabulary), texts)))
             if (size := len(entries.log10)) != promised[k]:
                 fault = f"{size:,} {k}-grams follow, but the header promises {promised[k]:,}"
-                raise _BadLineError(first.line, f"{fault}. Is the file cut short or edited")
+                raise _BadLineError(first.line, f"{fault}, so the file is cut short or edited")
             levels[k] = entries
     raise ModelError(f"{path} ends before \\end\\, so it is cut short. Copy or export it again.")
 
@@ -192,8 +198,8 @@ class _Lines:
             raise self._error(lines[first], fault) from None
 
 
-def _unigrams(texts: list[_Text]) -> tuple[Vocabulary, _Entries]:
-    lines = _Lines(1, texts[0]._replace(data=b"".join(text.data for text in texts)))
+def _unigrams(text: _Text) -> tuple[Vocabulary, _Entries]:
+    lines = _Lines(1, text)
     listed, indices = strings.intern(lines.field(1))
     lines.refuse(indices != np.arange(len(indices)), "this word is listed twice")
     lines.cast(listed.view(pa.large_binary()), pa.large_string(), indices, "this is not UTF-8")
@@ -231,7 +237,7 @@ def _index(
     keys, order = sort_with_order(pack_keys(parents, ngrams[:, -1], word_bits(len(vocabulary))))
     if not (is_first := run_heads(keys)).all():
         twice = " ".join(vocabulary.decode(ngrams[order[is_first.argmin()]]))
-        raise ModelError(f"{path} lists the {k}-gram {twice} twice. Remove one of them.")
+        raise ModelError(f"{path} lists the {k}-gram {twice!r} twice. Remove one of them.")
     arrays[f"keys.{k}"], arrays[f"log10.{k}"] = keys, log10.take(order)
     if k < len(levels):
         arrays[f"backoff.{k}"] = backoffs.take(order)

@@ -1,6 +1,7 @@
 """Lines or JSON Lines records in; the bytes of those within a range of perplexity out."""
 
 import codecs
+import json
 import math
 from collections.abc import Iterable, Iterator
 from itertools import compress
@@ -26,8 +27,10 @@ def filter_lines(
     low, high = bounds
     require(low <= high, "The perplexity range is empty: give numbers, the minimum first.")
     unended = b""  # the line end that the last file's last line lacked
-    for file in line_files(paths, reading.encoding):
-        for batch, (lines, texts, is_json) in enumerate(line_texts(file, reading, report)):
+    for file in line_files(paths, reading):
+        for batch, (lines, texts, is_json) in enumerate(
+            line_texts(file, model.corpus.settings, reading, report)
+        ):
             scores = score_lines(model, texts).column("perplexity")
             is_kept = [score is not None and low <= score <= high for score in scores]
             if add_score:
@@ -37,14 +40,18 @@ def filter_lines(
             mark = next((mark for mark in marks if not batch and file.start.startswith(mark)), b"")
             kept, encoding = "".join(compress(lines, is_kept)), file.decoder.encoding
             if kept or mark:
-                yield unended + mark + kept.encode(encoding)
+                yield unended + mark + kept.encode(encoding, "surrogateescape")
                 unended = b"" if kept[-1:] in "\r\n" else "\n".encode(encoding)
 
 
 def _with_score(line: str, score: float | None, is_json: bool) -> str:
     if not is_json:
         return f"{plain(score)}\t{line}"
-    body, brace, end = line.rpartition("}")
-    return (
-        f'{body}, "perplexity": {score if score and math.isfinite(score) else "null"}{brace}{end}'
-    )
+    if score is None:
+        return line
+    body, _, end = line.rpartition("}")
+    value = score if math.isfinite(score) else None
+    if '"perplexity"' in body:  # an earlier score gives way
+        record = json.loads(body.lstrip().lstrip("\ufeff") + "}", strict=False)
+        return json.dumps(record | {"perplexity": value}) + end
+    return f'{body}, "perplexity": {json.dumps(value)}}}{end}'

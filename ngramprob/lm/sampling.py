@@ -18,6 +18,7 @@ from ngramprob.results import Sample
 from ngramprob.rows import Rows
 from ngramprob.settings import BOS, EOS
 from ngramprob.text.detokenize import Detokenizer
+from ngramprob.text.report import Report, counted
 
 _LONGEST = 1000  # where a sentence is cut off, unless told otherwise
 _LONGEST_STREAM = 100  # the same for text that was counted without sentences
@@ -70,14 +71,20 @@ class Sampler:
         require(len(self._start_ids) <= longest, "The start phrase is longer than --max-tokens.")
         self._steps = longest - len(self._start_ids)
 
-    def sample(self, count: int, seed: int | None) -> Rows[Sample]:
+    def sample(self, count: int, seed: int | None, report: Report) -> Rows[Sample]:
         """The first `count` acceptable ones of the seed's endless series of sentences."""
         require(
             1 <= count <= _MOST_SENTENCES,
             f"One call draws 1 to {_MOST_SENTENCES:,} sentences (-k).",
         )
         batches = zip(*self._batches(count, seed), strict=True)
-        return self._rows(_Drawn._make(map(np.concatenate, batches)))
+        drawn = _Drawn._make(map(np.concatenate, batches))
+        if self._cuts and (cut := int(np.count_nonzero(drawn.sizes == self._steps))):
+            longest = self._steps + len(self._start_ids)
+            report.remarks.append(
+                f"Cut off {counted(cut, 'sample')} that had not ended after {longest:,} tokens."
+            )
+        return self._rows(drawn)
 
     def _batches(self, count: int, seed: int | None) -> Iterator[_Drawn]:
         origin = seed_of(seed)

@@ -38,7 +38,14 @@ def held_out_reader(
     texts: str | Iterable[str] | None = None,
     reading: Reading | None = None,
 ) -> Reader:
-    return Reader(held_out_settings(corpus), held_out_reading(corpus, reading), paths, texts)
+    reader = Reader(held_out_settings(corpus), held_out_reading(corpus, reading), paths, texts)
+    reader.record_mode = _line_mode(corpus)  # so that a record scores as `score` scores it
+    return reader
+
+
+def _line_mode(corpus: Corpus) -> str:
+    mode = held_out_settings(corpus).sentences
+    return "prose" if mode == "auto" else mode
 
 
 def id_blocks(corpus: Corpus, passages: Iterable[Passage], settings: Settings) -> Iterator[Tokens]:
@@ -85,8 +92,7 @@ def _scored_blocks(
 
 
 def lines_as_passages(corpus: Corpus, lines: Sequence[str]) -> Iterator[Passage]:
-    mode = held_out_settings(corpus).sentences
-    return line_passages(lines, corpus.settings, "prose" if mode == "auto" else mode)
+    return line_passages(lines, corpus.settings, _line_mode(corpus))
 
 
 def score_lines(model: LanguageModel, lines: Sequence[str]) -> Rows[Score]:

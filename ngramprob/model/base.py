@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 from ngramprob.counts.corpus import Corpus
 from ngramprob.counts.queries import QueryParser
 from ngramprob.counts.vocabulary import MISSING
-from ngramprob.errors import InputError, NgramprobError, NoAnswerError
+from ngramprob.errors import InputError, NgramprobError, NoAnswerError, require
 from ngramprob.files import Path, refuse_overwrite, replacing
 from ngramprob.lm.smoothing import MLE, Estimator, Smoothing
 from ngramprob.rows import Row, Rows
@@ -34,6 +34,11 @@ def guarded(
 
     @wraps(method)
     def call(model: Owner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        limit = kwargs.get("limit")
+        require(
+            limit is None or (isinstance(limit, int) and limit >= 0),
+            "A limit is a whole number, 0 or more.",
+        )
         try:
             return method(model, *args, **kwargs)
         except NgramprobError:
@@ -49,6 +54,7 @@ def each_or_empty(
     kind: type[Row], name: str, queries: Sequence[str], answer: Callable[[str], Iterable[Row]]
 ) -> Rows[Row]:
     """The rows for each query in turn; for one with no answer, a row that holds only its text."""
+    require(not isinstance(queries, str), "Give a list of queries, not one string.")
     rows: list[Row] = []
     for query in queries:
         try:
@@ -62,7 +68,7 @@ class Base:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         self.report: Report | None = None
-        """What the last reading of files left out."""
+        """What the last call that read files, sampled or plotted has to tell: see its `notes`."""
         self._parser = QueryParser(corpus)
         self._estimators: Callable[..., Estimator] = lru_cache(16)(partial(Estimator, corpus))
 

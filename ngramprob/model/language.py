@@ -36,28 +36,28 @@ class Language(Base):
         from ngramprob.lm.sampling import Conditions, Sampler
         from ngramprob.lm.urns import Shape
 
-        query = self._parser.parse(start if start.strip() else "<s>")
+        query = self._parser.parse(start if self._parser.split(start) else "<s>")
         self._parser.require_one_sentence(query)
         model = self._estimator(smoothing, order, MLE).model
         sampler = Sampler(
             model, query, Shape(temperature, top_p), Conditions(min_tokens, max_tokens, novel)
         )
-        return sampler.sample(limit, seed)
+        return sampler.sample(limit, seed, self._new_report())
 
     @guarded
     def score(
-        self, lines: str | Sequence[str], *, smoothing: Smoothing = None, order: int | None = None
+        self, lines: str | Iterable[str], *, smoothing: Smoothing = None, order: int | None = None
     ) -> Rows[Score]:
         """The chain-rule probability of each line, or of one text."""
         from ngramprob.lm.scoring import score_lines
 
         model = self._estimator(smoothing, order, KNESER_NEY).model
-        return score_lines(model, [lines] if isinstance(lines, str) else lines)
+        return score_lines(model, [lines] if isinstance(lines, str) else list(lines))
 
     @guarded
     def explain_score(
         self,
-        lines: str | Sequence[str],
+        lines: str | Iterable[str],
         *,
         smoothing: Smoothing = None,
         order: int | None = None,
@@ -66,7 +66,7 @@ class Language(Base):
         from ngramprob.lm.scoring import explain_lines
 
         model = self._estimator(smoothing, order, KNESER_NEY).model
-        return explain_lines(model, [lines] if isinstance(lines, str) else lines, first_line)
+        return explain_lines(model, [lines] if isinstance(lines, str) else list(lines), first_line)
 
     def lines(
         self, paths: Path | Iterable[Path], *, reading: Reading | None = None
@@ -76,8 +76,8 @@ class Language(Base):
         from ngramprob.text.lines import line_files, line_texts
 
         reading, report = held_out_reading(self.corpus, reading), self._new_report()
-        for file in line_files(paths, reading.encoding):
-            yield from (texts for _, texts, _ in line_texts(file, reading, report))
+        for file in line_files(paths, reading):
+            yield from (texts for _, texts, _ in line_texts(file, self.settings, reading, report))
 
     def perplexity(
         self,

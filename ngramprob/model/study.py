@@ -122,7 +122,7 @@ class Study(Base):
 
         self.corpus.need_counts()
         shown = shown_words(self.corpus.vocabulary, punctuation, stop_words)
-        if not word.strip():
+        if not self._parser.split(word):
             return associated_ngrams(self.corpus, order, shown, min_count, by, limit)
         require(order == 2, "A word's collocates are single tokens, so leave out -n.")
         self._parser.require_one_sentence(query := self._parser.parse(word))
@@ -204,5 +204,7 @@ class Study(Base):
         from ngramprob.plots.subject import Subject
 
         estimator = self._unless_exact(smoothing, None)
-        subject = Subject(self._parser, words, limit, estimator, self.title)
+        subject = Subject(
+            self._parser, [words] if isinstance(words, str) else words, limit, estimator, self.title
+        )
         self._new_report().remarks += plot(kind, output, subject)

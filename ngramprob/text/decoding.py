@@ -51,9 +51,9 @@ def _encoding(name: str) -> Any:
 class Decoder:
     """Decodes one stream by its byte-order mark, or else as `encoding`."""
 
-    def __init__(self, name: str, encoding: str) -> None:
+    def __init__(self, name: str, encoding: str, errors: str = "strict") -> None:
         self._name = display_name(name)
-        self._decoder = webencodings.IncrementalDecoder(_encoding(encoding), "strict")
+        self._decoder = webencodings.IncrementalDecoder(_encoding(encoding), errors)
         if (named := _encoding(encoding)).codec_info.name.startswith("utf-32"):
             # Its byte-order mark begins as UTF-16's does, which webencodings would go by.
             self._decoder = named.codec_info.incrementaldecoder()

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from ngramprob.settings import Reading
-from ngramprob.text.records import Record, Table, index_of, label_of
+from ngramprob.text.records import Record, Table, folded_names, index_of, label_of
 
 _SEPARATORS = ",;\t"
 _NO_SEPARATOR = "\x1f"
@@ -97,6 +97,7 @@ def csv_records(lines: Iterable[str], table: Table) -> Iterator[Record]:
     index, separator = found
     header, body = _split(head[index], separator), chain(head[index + 1 :], lines)
     text_column, label_column = table.columns(header)
+    names = folded_names(header)
     rows: Iterator[tuple[int, list[str] | None]]
     if separator == "\t" and _is_unquoted(head[index:]):
         rows = enumerate((line.rstrip("\n").split("\t") for line in body), index + 2)
@@ -111,7 +112,7 @@ def csv_records(lines: Iterable[str], table: Table) -> Iterator[Record]:
             if any(cell.strip() for cell in row):
                 table.bad(number, f"the row ends before the field {table.text_field!r}")
         # Files that were joined repeat their header, perhaps after a byte-order mark.
-        elif row[1:] != header[1:] or row[0].strip('\ufeff"') != header[0]:
+        elif len(row[text_column]) > 80 or folded_names(row) != names:
             has_label = label_column is not None and label_column < len(row)
             yield number, row[text_column], label_of(row[label_column or 0]) if has_label else ""
 

@@ -7,12 +7,14 @@ import numpy as np
 from ngramprob.arrays import Array, bounds_of, ranges, slabs
 from ngramprob.settings import GAP, Settings
 from ngramprob.text.scripts import is_unspaced
+from ngramprob.text.wordlists import SPEECH_VERBS
 
 _PAIRS = dict(zip("“([{「『（《【", "”)]}」』）》】", strict=True))
 _PAIRS |= {'"': '"', "'": "'", "«": "»", "»": "«", "``": "''"}  # German writes »so«
 _PAIRED = {*_PAIRS, *_PAIRS.values()}
 _CLITICS = {"n't", "'s", "'m", "'d", "'ll", "'re", "'ve", "'ye", "'n"}
 _DASHES = {"--", "—", "―"}
+_AFTER_SPEECH = {*SPEECH_VERBS.split(), "thought", "added", "continued", "she", "he"}
 _DEEPEST = 20
 # Treebank cuts `gonna` into `gon na`. A first half has a number, and its second half the negative.
 _HALVES = {"gon": 1, "wan": 1, "na": -1, "gim": 2, "lem": 2, "me": -2, "got": 3, "ta": -3}
@@ -56,33 +58,44 @@ class Detokenizer:
     def _pair_up(self, ids: Array, stops: Array) -> tuple[list[int], list[int], list[int]]:
         """The places of the marks that open, of those that attach leftwards, and of the orphans."""
         places = np.flatnonzero(self._is_paired.take(ids))
-        marks = np.array(
-            [places, ids[places], ids[places - 1], stops.searchsorted(places, "right")]
-        )
+        firsts = np.append(0, stops)[stops.searchsorted(places, "right")]
+        marks = np.array([places, ids[places], firsts])
         openers: list[int] = []
         closers: list[int] = []
         orphans: list[int] = []
         unclosed: list[int] = []
         awaited: list[str] = []
         words, current = self._words, -1
-        for place, id_, before, sentence in zip(*marks.tolist(), strict=True):
+        for place, id_, first in zip(*marks.tolist(), strict=True):
             mark = words[id_]
-            if sentence != current:
+            if first != current:
                 orphans += unclosed
-                unclosed, awaited, current = [], [], sentence
-            if mark in awaited[-_DEEPEST:]:
+                unclosed, awaited, current = [], [], first
+            role = self._role(ids, place, first) if mark == "'" else None
+            if role == "closes" and mark not in awaited[-_DEEPEST:]:
+                orphans.append(place)
+            elif role != "opens" and mark in awaited[-_DEEPEST:]:
                 while awaited.pop() != mark:
                     orphans.append(unclosed.pop())
                 openers.append(unclosed.pop())
                 closers.append(place)
-            elif mark == "'" and words[before].endswith("s") and len(words[before]) > 3:
-                closers.append(place)  # the girls' mother
+            elif role == "possessive":
+                closers.append(place)
             elif mark in _PAIRS:
                 unclosed.append(place)
                 awaited.append(_PAIRS[mark])
             else:
                 orphans.append(place)
         return openers, closers, orphans + unclosed
+
+    def _role(self, ids: Array, place: int, first: int) -> str | None:
+        """A single quote is one token whatever it does, so its neighbours must tell."""
+        before, after = (self._words[id_] for id_ in ids.take([place - 1, place + 1], mode="clip"))
+        if place == first or before in (":", ";"):
+            return "opens"
+        if before in (".", "!", "?") or after in _AFTER_SPEECH:
+            return "closes"
+        return "possessive" if before.endswith("s") and len(before) > 3 else None  # the girls' aunt
 
 
 def _attaches(word: str) -> tuple[bool, bool]:

@@ -8,9 +8,9 @@ from itertools import chain
 
 from ngramprob.errors import InputError
 from ngramprob.files import Path
-from ngramprob.settings import Reading
-from ngramprob.text.decoding import Decoder, display_name, read_bytes, whole_lines
-from ngramprob.text.reader import format_of
+from ngramprob.settings import Reading, Settings
+from ngramprob.text.decoding import display_name, read_bytes, whole_lines
+from ngramprob.text.reader import decoder_for, format_of, usable
 from ngramprob.text.records import Table, json_records
 from ngramprob.text.report import Report
 from ngramprob.text.sources import NotTextError, Source, find_sources, refuse_non_text
@@ -21,9 +21,8 @@ _BATCH_SIZE = 16 << 20
 class LineFile:
     """One source. Iterating gives batches of its lines, each with its line end as written."""
 
-    def __init__(self, source: Source, encoding: str) -> None:
-        self.source, self._encoding = source, encoding
-        self.decoder = Decoder(source.name, encoding)
+    def __init__(self, source: Source, reading: Reading) -> None:
+        self.source, self._reading = source, reading
         self.start = b""
         """The first bytes, once reading has begun."""
 
@@ -32,21 +31,22 @@ class LineFile:
         first = next(pieces, b"")
         self.start = first[: 1 << 16]
         try:
-            refuse_non_text(display_name(self.source.name), self.start, self._encoding)
+            refuse_non_text(display_name(self.source.name), self.start, self._reading.encoding)
         except NotTextError:
             if self.source.in_folder:
                 return
             raise
+        self.decoder = decoder_for(self.source.name, self.start, self._reading)
         for text in whole_lines(self.decoder.decode(chain([first], pieces), keep_line_ends=True)):
             yield io.StringIO(text, newline="").readlines()
 
 
-def line_files(paths: Path | Iterable[Path], encoding: str) -> list[LineFile]:
-    return [LineFile(source, encoding) for source in find_sources(paths)[0]]
+def line_files(paths: Path | Iterable[Path], reading: Reading) -> list[LineFile]:
+    return [LineFile(source, reading) for source in find_sources(paths)[0]]
 
 
 def line_texts(
-    file: LineFile, reading: Reading, report: Report
+    file: LineFile, settings: Settings, reading: Reading, report: Report
 ) -> Iterator[tuple[list[str], list[str], bool]]:
     """Batches of lines as written, the text that each holds, and whether they are JSON."""
 
@@ -60,7 +60,7 @@ def line_texts(
             kind = format_of(file.source.name, "".join(lines[:20]), reading)
         if kind == "jsonl":
             texts = [""] * len(lines)
-            for number, text, _ in json_records(lines, table, first):
+            for number, text, _ in usable(json_records(lines, table, first), table, settings):
                 texts[number - first] = text
         elif kind in (None, "text"):
             texts = [line.rstrip("\r\n") for line in lines]

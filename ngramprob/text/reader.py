@@ -51,6 +51,7 @@ class Reader:
         self._texts = [texts] if isinstance(texts, str) and labels is not None else texts
         self._labels = labels
         self.has_records = False
+        self.record_mode = settings.sentences
 
     @property
     def size(self) -> int | None:
@@ -90,7 +91,7 @@ class Reader:
             found = records.parquet_records(_seekable(source, data), table)
             return self._record_passages(name, found, table, has_labels)
         refuse_non_text(table.name, start, self.reading.encoding)
-        decoder = Decoder(name, self.reading.encoding)
+        decoder = decoder_for(name, start, self.reading)
         head, pieces = _peek(decoder.decode(data), "")
         if start and decoder.encoding != "utf-8" and _is_utf8_beyond_ascii(start):
             self.report.doubtful_encodings.append(table.name)
@@ -111,17 +112,15 @@ class Reader:
             self.report.bytes_read += len(piece)
             yield piece
 
-    def _checked(self, pieces: Iterable[str], name: str, line: int = 1) -> Iterator[str]:
-        """One document's text, within the limits and without boilerplate."""
+    def _stripped(self, pieces: Iterable[str]) -> Iterable[str]:
+        """One document's text without boilerplate."""
 
         def dropped(lines: int) -> None:
             self.report.boilerplate_lines += lines
 
-        pieces = refuse_long_runs(pieces, self.settings, display_name(name), line)
         return pieces if self.settings.keep_boilerplate else strip_boilerplate(pieces, dropped)
 
-    def _mode(self, head: str) -> str:
-        mode = self.settings.sentences
+    def _mode(self, head: str, mode: str) -> str:
         if mode == "auto":
             mode = "prose" if _is_punctuated(head) else "lines"
         if head and not head.isspace():
@@ -130,8 +129,9 @@ class Reader:
 
     def _text_passages(self, name: str, pieces: Iterable[str]) -> Iterator[Passage]:
         """A file that is one document."""
-        head, pieces = _peek(self._checked(pieces, name), "")
-        mode, starts, text = self._mode(head), [0], b""
+        pieces = refuse_long_runs(pieces, self.settings, display_name(name))
+        head, pieces = _peek(self._stripped(pieces), "")
+        mode, starts, text = self._mode(head, self.settings.sentences), [0], b""
         for piece in filter(None, pieces):
             text = piece.encode(errors="replace")
             yield Passage(name, mode, text, starts, [0] * len(starts))
@@ -144,19 +144,19 @@ class Reader:
     ) -> Iterator[Passage]:
         """A document for each record that has any text or a label."""
         mode, self.has_records = None, True
-        for batch in _batches(found):
-            texts = [self._record_text(text, name, line) for line, text, _ in batch]
-            mode = mode or self._mode("".join(texts)[:_HEAD_SIZE])
-            encoded = [_encode(text, row[0], table) for text, row in zip(texts, batch, strict=True)]
+        for batch in _batches(usable(found, table, self.settings)):
+            texts = [self._record_text(text) for _, text, _ in batch]
+            mode = mode or self._mode("".join(texts)[:_HEAD_SIZE], self.record_mode)
+            encoded = [text.encode() for text in texts]
             starts = list(accumulate(map(len, encoded), initial=0))[:-1]
             labels = [label for _, _, label in batch] if has_labels else None
             yield Passage(name, mode, b"".join(encoded), starts, [row[0] for row in batch], labels)
 
-    def _record_text(self, text: str, name: str, line: int) -> str:
+    def _record_text(self, text: str) -> str:
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
-        if len(text) > LONGEST_RUN or "***" in text:
-            text = "".join(self._checked([text], name, line))
+        if "***" in text:
+            text = "".join(self._stripped([text]))
         return text if text.endswith("\n") else text + "\n"
 
 
@@ -164,11 +164,39 @@ def line_passages(lines: Sequence[str], settings: Settings, mode: str) -> Iterat
     """Lines that are already read, each as a document, blank or not."""
     for part in slabs(len(lines), 4096):
         for number, line in enumerate(lines[part], part.start + 1):
+            require(
+                isinstance(line, str), f"Text {number} is a {type(line).__name__}, not a string."
+            )
             if len(line) > LONGEST_RUN:
                 list(refuse_long_runs([line], settings, "The input", number))
         encoded = [f"{line}\n".encode(errors="replace") for line in lines[part]]
         starts = list(accumulate(map(len, encoded), initial=0))[:-1]
         yield Passage(IN_MEMORY, mode, b"".join(encoded), starts, range(part.start, part.stop))
+
+
+def decoder_for(name: str, start: bytes, reading: Reading) -> Decoder:
+    """Under --skip-bad, bytes that cannot be decoded spoil only the record that holds them."""
+    is_lenient = (
+        reading.skip_bad and format_of(name, start.decode(errors="ignore"), reading) != "text"
+    )
+    return Decoder(name, reading.encoding, "surrogateescape" if is_lenient else "strict")
+
+
+def usable(found: Iterable[Record], table: Table, settings: Settings) -> Iterator[Record]:
+    """The records whose text can be tokenized. The others are bad records."""
+    for record in found:
+        line, text, _ = record
+        try:
+            if not text.isascii():
+                text.encode()
+            if len(text) > LONGEST_RUN:
+                list(refuse_long_runs([text], settings, table.name))
+        except UnicodeEncodeError:
+            table.bad(line, "the text is not valid Unicode")
+        except InputError:
+            table.bad(line, "the text has more than 1 MB without any whitespace")
+        else:
+            yield record
 
 
 def format_of(name: str, head: str, reading: Reading) -> str:
@@ -240,11 +268,3 @@ def _batches(found: Iterable[Record]) -> Iterator[list[Record]]:
                 batch, size = [], 0
     if batch:
         yield batch
-
-
-def _encode(text: str, line: int, table: Table) -> bytes:
-    try:
-        return text.encode()
-    except UnicodeEncodeError:
-        table.bad(line, "the text holds half of a surrogate pair")
-        return b"\n"

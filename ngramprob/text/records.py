@@ -49,10 +49,14 @@ class Table(NamedTuple):
         self.skipped()
 
 
+def folded_names(fields: Sequence[str]) -> list[str]:
+    return [field.strip().strip('"\ufeff').casefold() for field in fields]
+
+
 def index_of(fields: Sequence[str], wanted: str) -> int | None:
     if wanted in fields:
         return fields.index(wanted)
-    folded = [field.strip().strip('"\ufeff').casefold() for field in fields]
+    folded = folded_names(fields)
     return folded.index(wanted.casefold()) if wanted.casefold() in folded else None
 
 
@@ -82,7 +86,8 @@ def json_records(lines: Iterable[str], table: Table, first_line: int = 1) -> Ite
                 raise InputError(
                     f"{table.name} is a JSON array. Make it JSON Lines with: jq -c '.[]'"
                 )
-            table.bad(number, "this is not one JSON object")
+            hint = "" if any_read else " (for plain text, give --input-format text)"
+            table.bad(number, f"this is not one JSON object{hint}")
             continue
         text, label = record.get(text_field), record.get(label_field)
         if text is None or (label_field and label is None):

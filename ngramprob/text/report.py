@@ -37,7 +37,7 @@ class Report:
             notes.append(f"Dropped {lines} of Project Gutenberg boilerplate.")
         if self.doubtful_encodings:
             notes.append(
-                f"--encoding has probably garbled {some_of(self.doubtful_encodings)}, which would be "
-                "valid UTF-8. Convert the other files to UTF-8 instead, for example with iconv."
+                f"--encoding has probably garbled {some_of(self.doubtful_encodings)}, which would "
+                "be valid UTF-8. Convert the other files to UTF-8 instead, for example with iconv."
             )
         return notes + self.remarks

@@ -9,7 +9,7 @@ from ngramprob.arrays import Array, ranges
 from ngramprob.parallel import map_on_threads
 from ngramprob.settings import SENTENCE_MODES, Settings
 from ngramprob.text import sentences, strings
-from ngramprob.text.blocks import Block, Layout, Passage, pack
+from ngramprob.text.blocks import BLOCK_SIZE, Block, Layout, Passage, pack
 from ngramprob.text.chunks import chunk_starts
 from ngramprob.text.lexicon import LOCAL_BOS, LOCAL_EOS, build_lexicon
 from ngramprob.text.strings import Strings
@@ -143,7 +143,7 @@ def token_stream(
         tokens = tokenize_block(block, settings)
         return tokens._replace(ids=renumber(tokens.words).take(tokens.ids)) if renumber else tokens
 
-    blocks = map_on_threads(stage, pack(passages, settings))
+    blocks = map_on_threads(stage, pack(passages, settings, BLOCK_SIZE // 2))
     for block, kept in stitch(blocks, lambda tokens: tokens.edges):
         documents = np.maximum(block.documents - kept.start, 0)
         yield block._replace(ids=block.ids[kept], offsets=block.offsets[kept], documents=documents)

@@ -183,3 +183,15 @@ def test_dispersion():
     parts = "b a m n i b e u p/b a s a t b e w q n/b c a g a b e s t a/b a g h a b e a a t/b a h a a b e a x a t"
     dps = ngramprob.count(texts=parts.split("/")).dispersion_each(list("biqx")).column("dp")
     assert dps == approx([0.02, 0.82, 0.80, 0.78])
+
+
+def test_arguments_of_the_wrong_kind_are_refused(sam):
+    for call in (
+        lambda: sam.next("I", limit=-1),
+        lambda: sam.cond(["I", "am"]),
+        lambda: sam.cond_each("I am"),
+        lambda: sam.score([["I", "am"]]),
+        lambda: sam.cond("I am", smoothing="laplace", interval=Interval()),
+    ):
+        with pytest.raises(InputError):
+            call()

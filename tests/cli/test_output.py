@@ -42,11 +42,13 @@ class TestOnPride:
         assert screen("cond", "I", "am").endswith("p&p.txt\nP(am | I) = 303 / 2,070 = 0.146377\n")
         listing = screen("next", "I")
         assert listing.count("█") > 20 and re.search(r"20 of \d+ rows", listing)
-        assert "kneser-ney, order 3" in screen("cond", "I", "am", "-s", "kneser-ney")
+        assert "kneser-ney, order 2" in screen("cond", "I", "am", "-s", "kneser-ney")
         assert "sum to less than 1" in screen("top", "-n", "2")
 
     def test_a_narrow_terminal_cuts_no_number(self):
-        assert "0.146377" in screen("next", "I", "--interval", columns=30)
+        shown = screen("next", "I", "--interval", columns=30).split("\n")
+        assert all(number in "".join(shown[1:]) for number in ("0.146377", "0.162094"))
+        assert max(map(len, shown)) <= 30
 
     @pytest.mark.parametrize(
         ("args", "fields"),

@@ -135,3 +135,19 @@ def test_a_model_without_its_text(pride):
     assert bare.sample(seed=1) == pride.sample(seed=1)
     with pytest.raises(ModelError, match="without its text"):
         bare.prob("I do not know")
+
+
+def test_an_export_never_replaces_a_model_that_holds_its_text(sam):
+    sam.save("full.ngp")
+    with pytest.raises(InputError, match="not a model without its text"):
+        sam.export("full.ngp")
+    with pytest.raises(InputError, match="ngramprob export"):
+        ngramprob.count(texts="a", output="new.arpa.gz")
+
+
+def test_the_unknown_word_in_capitals(sam):
+    sam.export("a.arpa")
+    Path("a.arpa").write_text(Path("a.arpa").read_text().replace("<unk>", "<UNK>"))
+    assert ngramprob.load("a.arpa").score("spam")[0].perplexity == approx(
+        sam.score("spam")[0].perplexity
+    )

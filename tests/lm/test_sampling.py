@@ -127,6 +127,7 @@ def test_it_says_why_it_cannot(sam):
             "' Oh ! ' said the girls ' aunt -- gon na pay $ 5 .",
             "'Oh!' said the girls' aunt--gonna pay $5.",
         ),
+        ("so , ' said Alice : ' it is ! ' he cried .", "so, said Alice: 'it is!' he cried."),
         ("我 有 3 个 。", "我有3个。"),
     ],
 )

@@ -1,3 +1,4 @@
+import json
 import math
 from pathlib import Path
 
@@ -170,3 +171,10 @@ def test_filter_keeps_bytes(sam):
     perplexity = sam.score("I am Sam")[0].perplexity
     kept = b"".join(sam.filter("a.jsonl", max_perplexity=5, add_score=True)).decode()
     assert kept == f'{{"id":1e3,  "text":"I am Sam", "perplexity": {perplexity}}}\n'
+
+
+def test_a_record_has_one_perplexity(pride):
+    Path("a.jsonl").write_text('{"text": "I am very\\nglad", "perplexity": 1}\n')
+    expected = pride.perplexity("a.jsonl").perplexity
+    (kept,) = pride.filter("a.jsonl", add_score=True)
+    assert kept.count(b"perplexity") == 1 and json.loads(kept)["perplexity"] == approx(expected)

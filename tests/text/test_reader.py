@@ -253,3 +253,10 @@ def test_a_short_story_beside_a_book_with_bare_markers_survives():
     story = ALICE.read_text()[:1500] + "\n"
     marked = "*** START OF THE PROJECT GUTENBERG EBOOK A ***\nOne.\n*** END OF THE PROJECT GUTENBERG EBOOK A ***\n"
     assert ngramprob.count(texts=story + marked + story).prob("Rabbit-Hole").count == 2
+
+
+def test_skip_bad_passes_over_bad_bytes_and_endless_runs():
+    path = write("a.jsonl", b'{"text": "a"}\n{"text": "b\xff"}\n{"text": "%s"}\n' % (b"c" * 2**21))
+    model = ngramprob.count(path, reading=Reading(skip_bad=True))
+    assert (model.top().column("ngram"), model.report.bad_records) == (["a"], 2)
+    assert b"".join(model.filter(path, reading=Reading(skip_bad=True))) == b'{"text": "a"}\n'
