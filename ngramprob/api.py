@@ -2,12 +2,16 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
+from ngramprob.errors import NgramprobError
 from ngramprob.files import Path
 from ngramprob.model import Model
 from ngramprob.opening import open_corpus
 from ngramprob.settings import Limits, Progress, Reading, Settings
+from ngramprob.storage import is_model
+from ngramprob.text.report import Report
 
 
 def count(
@@ -41,9 +45,18 @@ def count(
     settings = Settings(tokenizer, sentences, lower, tuple(abbreviations), keep_boilerplate)
     reader = Reader(settings, reading or Reading(), paths, texts, labels)
     limits = Limits(memory, temp_dir, jobs, scheduler, progress)
-    model = Model(count_corpus(reader, order, label_by, output, limits))
-    model.report = reader.report
+    replaced = _replacement(output)
+    model = Model(count_corpus(reader, order, label_by, output, limits), reader.report)
+    reader.report.remarks += replaced
     return model
+
+
+def _replacement(output: Path | None) -> list[str]:
+    """What to tell the user about the model at `output`, if there is one, once it is replaced."""
+    with suppress(NgramprobError, OSError, LookupError, ValueError):
+        if output is not None and os.path.isfile(output) and is_model(output):
+            return [f"Replaced {output}, which held {open_corpus(output).title}."]
+    return []
 
 
 def load(
@@ -72,9 +85,11 @@ def merge(
     from ngramprob.building.run import merged_corpus
 
     corpora = [model.corpus if isinstance(model, Model) else open_corpus(model) for model in models]
-    return Model(
-        merged_corpus(corpora, order, output, Limits(memory, temp_dir, jobs, None, progress))
+    limits, report = (
+        Limits(memory, temp_dir, jobs, None, progress),
+        Report(remarks=_replacement(output)),
     )
+    return Model(merged_corpus(corpora, order, output, limits), report)
 
 
 def tokenize(

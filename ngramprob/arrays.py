@@ -127,8 +127,9 @@ def pick(values: Array, indices: Array, default: float = 0) -> Array:
 
 def ratio(numerators: Array, denominators: Array | float, undefined: float = np.nan) -> Array:
     """Divide, giving `undefined` where the denominator is 0."""
-    quotients = np.full(np.broadcast(numerators, denominators).shape, undefined, float)
-    np.divide(numerators, denominators, out=quotients, where=np.not_equal(denominators, 0))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        quotients: Array = np.divide(numerators, denominators, dtype=float)
+    np.copyto(quotients, undefined, where=np.equal(denominators, 0))
     return quotients
 
 

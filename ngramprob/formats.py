@@ -14,7 +14,7 @@ from ngramprob.rows import SLAB, Rows, Values
 
 # Tokens hold no tab or line end, so TSV gives them exactly as they are, backslashes and all.
 _TOKEN_FIELDS = frozenset({"ngram", "word", "context", "tokens"})
-_TSV_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
+_TSV_ESCAPES = {"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"}
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -35,20 +35,24 @@ def render(rows: Rows[Any], fields: Sequence[str], format_: str) -> Iterator[str
 
 
 def _cells(values: Values, field: str, format_: str) -> list[str]:
-    write = _json if format_ == "json" else plain
     if isinstance(values, np.ndarray):
         return _numbers(values, format_ == "json")
-    if set(map(type, values)) != {str}:
-        cells = list(map(write, values))
-        if not any(isinstance(value, str | list) for value in values):
+    try:
+        joined, cells = "".join(values), values
+    except TypeError:  # not all of them are text
+        cells = list(map(_json if format_ == "json" else plain, values))
+        if format_ == "json" or not any(isinstance(value, str | list) for value in values):
             return cells
-    elif format_ == "json":
+        joined = "".join(cells)
+    if format_ == "json":
         return list(map(encode_basestring, values))
-    else:
-        cells = values
     if format_ == "csv":
         return _csv_text(cells)
-    return _tsv_text(cells) if format_ == "tsv" and field not in _TOKEN_FIELDS else cells
+    if format_ == "tsv" and field not in _TOKEN_FIELDS:
+        for special, escape in _TSV_ESCAPES.items():
+            if special in joined:
+                cells = [cell.replace(special, escape) for cell in cells]
+    return cells
 
 
 def _numbers(numbers: Array, is_json: bool) -> list[str]:
@@ -57,14 +61,13 @@ def _numbers(numbers: Array, is_json: bool) -> list[str]:
 
     starts = np.flatnonzero(run_heads(numbers))
     distinct = numbers.take(starts)
-    cells = orjson.dumps(distinct, option=orjson.OPT_SERIALIZE_NUMPY).decode()[1:-1].split(",")
-    if not is_json:
-        size = np.abs(distinct)
-        for index in np.flatnonzero(~(size < 1e15) | (size < 1e-4)).tolist():
-            cells[index] = plain(distinct[index].item())
-    return cast(
-        list[str], np.repeat(np.array(cells, object), run_lengths(starts, len(numbers))).tolist()
-    )
+    text = orjson.dumps(distinct, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    cells = np.array(text[1:-1].split(","), object)
+    if not is_json and ("e" in text or "null" in text):
+        odd = ~(np.abs(distinct) < 1e15) | (np.abs(distinct) < 1e-4)
+        values, places = np.unique(distinct[odd], return_inverse=True)
+        cells[odd] = np.array(list(map(plain, values.tolist())), object)[places]
+    return cast(list[str], np.repeat(cells, run_lengths(starts, len(numbers))).tolist())
 
 
 def plain(value: object) -> str:
@@ -102,16 +105,6 @@ def _json(value: object) -> str:
     if isinstance(value, float):
         return repr(value) if math.isfinite(value) else "null"
     return str(value) if type(value) is int else _encode(value)
-
-
-def _tsv_text(cells: list[str]) -> list[str]:
-    joined = "".join(cells)
-    if not any(special in joined for special in "\\\t\n\r"):
-        return cells
-    return [
-        cell.translate(_TSV_ESCAPES) if "\\" in cell or not cell.isprintable() else cell
-        for cell in cells
-    ]
 
 
 def _csv_text(cells: list[str]) -> list[str]:

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
 Task = TypeVar("Task")
@@ -53,5 +54,9 @@ def threads(jobs: int | None = None) -> Iterator[Workers]:
 
 
 def map_on_threads(stage: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    tasks = iter(tasks)
+    if len(first := list(islice(tasks, 2))) < 2:  # one task gains nothing from a thread
+        yield from map(stage, first)
+        return
     with threads() as workers:
-        yield from workers.map(stage, tasks)
+        yield from workers.map(stage, chain(first, tasks))

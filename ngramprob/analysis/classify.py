@@ -10,11 +10,11 @@ from ngramprob.analysis.naive_bayes import NaiveBayes, Texts
 from ngramprob.arrays import Array, best_first, bounds_of, ratio
 from ngramprob.counts.corpus import Corpus
 from ngramprob.counts.documents import default_label
+from ngramprob.counts.held_out import held_out_reader, held_out_reading, lines_as_passages
 from ngramprob.counts.vocabulary import MISSING
 from ngramprob.errors import NoAnswerError, require
 from ngramprob.files import Path
 from ngramprob.formats import number
-from ngramprob.lm.scoring import held_out_reader, held_out_reading, lines_as_passages
 from ngramprob.results import Step
 from ngramprob.rows import Column, Rows
 from ngramprob.settings import Reading
@@ -58,7 +58,7 @@ class Classifier:
     ) -> None:
         self._corpus, self._model, self._priors = corpus, model, model.priors(priors)
         self.labels = model.labels
-        self.report: Report | None = None
+        self.report = Report()
         """What the last `test` left out."""
         with np.errstate(divide="ignore"):
             self._log_priors = np.log(self._priors)

@@ -9,8 +9,8 @@ import numpy as np
 from ngramprob.arrays import Array, bounds_of, ranges, slabs
 from ngramprob.counts.corpus import Corpus
 from ngramprob.hashing import digests
+from ngramprob.parallel import map_on_threads
 from ngramprob.settings import BOS, EOS, GAP, lowercase
-from ngramprob.text.chunks import ascii_spaces
 
 _QUOTES = str.maketrans("“”„‟‘’‚ς", '""""\'\'\'σ')
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
@@ -67,14 +67,15 @@ class Passages:
 
         def as_lines(part: slice) -> bytes:
             data, bounds = self._gather(starts[part], stops[part])
-            is_space = ascii_spaces(data)
-            np.putmask(data, is_space, ord(" "))
+            data[np.flatnonzero(data - np.uint8(9) < 5)] = ord(" ")  # tab to carriage return
+            is_space = data == ord(" ")
             data[bounds[1:] - 1], is_space[bounds[1:] - 1] = ord("\n"), True
-            data = data[(data != ord(" ")) | ~np.append(True, is_space[:-1])]
-            return bytes(data[(data != ord(" ")) | (np.roll(data, -1) != ord("\n"))])
+            is_spare = is_space & np.append(True, is_space[:-1])
+            is_spare[bounds[1:] - 1] = False
+            return np.asarray(data[~is_spare]).tobytes().replace(b" \n", b"\n")
 
-        size = max(len(starts) * (1 << 17) // max(int((stops - starts).sum()), 1), 1)
-        text = b"".join(map(as_lines, slabs(len(starts), size))).decode(errors="ignore")
+        size = max(len(starts) * (1 << 18) // max(int((stops - starts).sum()), 1), 1)
+        text = b"".join(map_on_threads(as_lines, slabs(len(starts), size))).decode(errors="ignore")
         return text.split("\n")[:-1]
 
     @cached_property

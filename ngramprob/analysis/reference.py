@@ -15,10 +15,10 @@ from ngramprob.analysis.keyness import Frequencies, corpus_frequencies
 from ngramprob.building.merge import require_same_settings
 from ngramprob.building.run import count_corpus
 from ngramprob.counts.corpus import Corpus
+from ngramprob.counts.held_out import held_out_reading
 from ngramprob.counts.vocabulary import Vocabulary
 from ngramprob.errors import InputError, require
 from ngramprob.files import Path
-from ngramprob.lm.scoring import held_out_reading
 from ngramprob.opening import is_arpa, open_corpus
 from ngramprob.settings import BOS, EOS, UNK, Reading, lowercase
 from ngramprob.storage import is_model

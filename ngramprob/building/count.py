@@ -1,13 +1,12 @@
 """Counting texts: read and tokenize them block by block into a draft."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ngramprob.arrays import Array
 from ngramprob.building.draft import Draft, Stretch
 from ngramprob.building.scratch import Scratch, Stored, consume, discard, load
 from ngramprob.settings import Settings
@@ -39,9 +38,16 @@ def _tokenize(settings: Settings, scratch: Scratch, task: tuple[Stored, Layout])
 def count_texts(draft: Draft, reader: Reader, order: int, label_by: str | None) -> None:
     settings, reading, resources = reader.settings, reader.reading, draft.resources
     with draft.writer.appending("text", np.dtype(np.uint8)) as append:
-        blocks = pack(_recorded(reader, draft, append), settings, resources.block_size)
-        tasks = ((resources.scratch.keep(text), layout) for text, layout in blocks)
-        results = resources.workers.pairs(partial(_tokenize, settings, resources.scratch), tasks)
+        blocks = pack(_recorded(reader, draft), settings, resources.block_size)
+        size = reader.size
+
+        def tasks() -> Iterator[tuple[Stored, Layout]]:
+            for text, layout in blocks:
+                append(text[layout.own])
+                resources.progress("reading", reader.report.bytes_read, size)
+                yield resources.scratch.keep(text), layout
+
+        results = resources.workers.pairs(partial(_tokenize, settings, resources.scratch), tasks())
         first_byte = 0
         for ((text, layout), block), kept in stitch(results, lambda result: result[1].edges):
             discard(text)
@@ -66,9 +72,9 @@ def count_texts(draft: Draft, reader: Reader, order: int, label_by: str | None) 
     draft.finish(order, manifest)
 
 
-def _recorded(reader: Reader, draft: Draft, append: Callable[[Array], None]) -> Iterator[Passage]:
-    """The reader's passages, with their text and their documents noted as they pass."""
-    documents, size = draft.documents, reader.size
+def _recorded(reader: Reader, draft: Draft) -> Iterator[Passage]:
+    """The reader's passages, with their documents noted as they pass."""
+    documents = draft.documents
     for passage in reader:
         if count := len(passage.starts):
             labels = passage.labels
@@ -78,9 +84,7 @@ def _recorded(reader: Reader, draft: Draft, append: Callable[[Array], None]) -> 
                 sources=[documents.source_id(passage.source)] * count,
                 labels=[0] * count if labels is None else list(map(documents.label_id, labels)),
             )
-        append(np.frombuffer(passage.text, np.uint8))
         draft.text_size += len(passage.text)
-        draft.resources.progress("reading", reader.report.bytes_read, size)
         yield passage
 
 

@@ -61,15 +61,14 @@ def scatter(plan: Plan, stored_ids: Stored) -> Parts:
     """Deal out all whole windows of some consecutive ids."""
     ids = load(stored_ids)
     size = len(ids) - plan.order
-    firsts = ids[1 : size + 1]
-    partitions = partitions_of(firsts, ids[2 : size + 2], mapped(plan.marks), plan.partition_bits)
-    partitions[firsts == plan.eos] = plan.partitions  # nothing follows </s>: these are left over
+    words = ids[1 : size + 2].astype(np.int64)
+    partitions = partitions_of(words[:-1], words[1:], mapped(plan.marks), plan.partition_bits)
+    partitions[words[:-1] == plan.eos] = plan.partitions  # no n-gram starts with </s>
     partitions, order = sort_with_order(partitions)
     bounds = partitions.searchsorted(np.arange(plan.partitions + 1))
-    order = order[: bounds[-1]]
-    windows = np.empty((len(order), plan.order + 1), ids.dtype)
-    for column in range(plan.order + 1):
-        windows[:, column] = ids[column:].take(order)
+    # Seen as one opaque item, a window is copied in one move.
+    items: Array = np.ndarray(size, f"V{(plan.order + 1) * ids.itemsize}", ids, strides=ids.strides)
+    windows = items[order[: bounds[-1]]].view(ids.dtype).reshape(-1, plan.order + 1)
     return plan.scratch.keep_parts(windows, bounds)
 
 

@@ -6,7 +6,6 @@ import os
 import shlex
 import signal
 import sys
-from contextlib import suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -60,12 +59,11 @@ def count(
     if rest["scheduler"] and sys.platform != "win32":
         signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # a closed socket is an error to report
     out.check_fields(_SUMMARY)
-    replaced = _title_of(output)
     with out.progress() as progress:
         model = ngramprob.count(
             options.inputs(files), output=output, progress=progress, **asdict(settings), **rest
         )
-    _summarize(model, output, replaced, out)
+    _summarize(model, output, out)
 
 
 @command(
@@ -81,22 +79,12 @@ def merge(models: tuple[str, ...], output: str, out: Output, **rest: Any) -> Non
     ngramprob merge monday.ngp tuesday.ngp -o week.ngp
     """
     out.check_fields(_SUMMARY)
-    replaced = _title_of(output)
     with out.progress() as progress:
         model = ngramprob.merge(models, output=output, progress=progress, **rest)
-    _summarize(model, output, replaced, out)
+    _summarize(model, output, out)
 
 
-def _title_of(path: str) -> str | None:
-    from ngramprob.storage import is_model
-
-    with suppress(ngramprob.NgramprobError, OSError, LookupError, ValueError):
-        if os.path.isfile(path) and is_model(path):
-            return ngramprob.load(path).title
-    return None
-
-
-def _summarize(model: Model, path: str, replaced: str | None, out: Output) -> None:
+def _summarize(model: Model, path: str, out: Output) -> None:
     facts = model.info()
     if out.is_pretty:
         from ngramprob.cli import terminal
@@ -112,8 +100,6 @@ def _summarize(model: Model, path: str, replaced: str | None, out: Output) -> No
     else:
         out.rows(ngramprob.Rows.of(type(facts), [facts]).only(_SUMMARY), "tokens")
     out.left_out(model)
-    if replaced:
-        out.note(f"Replaced {path}, which held {replaced}.")
     if out.is_pretty:
         words = model.top(limit=1, punctuation=False).column("ngram")
         where = [] if path == os.environ.get("NGRAMPROB_MODEL", "model.ngp") else ["-m", path]

@@ -110,7 +110,7 @@ class Output:
 
     def left_out(self, reader: Model | Classifier) -> None:
         """Say what the last reading of files passed over."""
-        for note in reader.report.notes() if reader.report else []:
+        for note in reader.report.notes():
             self.note(note)
 
     @contextmanager

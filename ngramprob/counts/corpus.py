@@ -47,6 +47,14 @@ class Corpus:
                 "Use the full model."
             )
 
+    @property
+    def title(self) -> str:
+        if not self.has_text:
+            return self.name
+        sources = self.documents.sources
+        more = f" and {len(sources) - 1:,} more" if len(sources) > 1 else ""
+        return ("standard input" if sources[0] == "-" else sources[0]) + more
+
     def counts(self, k: int) -> Array:
         """How often each node of level k occurs."""
         self.need_counts()

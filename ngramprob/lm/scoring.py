@@ -2,50 +2,22 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ngramprob.arrays import Array, bounds_of, ratio
 from ngramprob.counts.corpus import Corpus
+from ngramprob.counts.held_out import lines_as_passages
 from ngramprob.counts.vocabulary import MISSING
-from ngramprob.files import Path
 from ngramprob.lm.language_model import LanguageModel
 from ngramprob.parallel import map_on_threads
 from ngramprob.results import Factor, Perplexity, Score
 from ngramprob.rows import Column, Rows
-from ngramprob.settings import Reading, Settings
+from ngramprob.settings import Settings
 from ngramprob.text.blocks import Passage
-from ngramprob.text.reader import Reader, line_passages
+from ngramprob.text.reader import Reader
 from ngramprob.text.tokens import Tokens, token_stream
-
-
-def held_out_settings(corpus: Corpus) -> Settings:
-    """The corpus's settings. Where `auto` found a sentence per line, new text is read so too."""
-    by_lines = corpus.sentence_modes == ["lines"]
-    return replace(corpus.settings, sentences="lines") if by_lines else corpus.settings
-
-
-def held_out_reading(corpus: Corpus, reading: Reading | None) -> Reading:
-    reading = reading or Reading()
-    return replace(reading, text_field=reading.text_field or corpus.manifest.get("text_field"))
-
-
-def held_out_reader(
-    corpus: Corpus,
-    paths: Path | Iterable[Path] = (),
-    texts: str | Iterable[str] | None = None,
-    reading: Reading | None = None,
-) -> Reader:
-    reader = Reader(held_out_settings(corpus), held_out_reading(corpus, reading), paths, texts)
-    reader.record_mode = _line_mode(corpus)  # so that a record scores as `score` scores it
-    return reader
-
-
-def _line_mode(corpus: Corpus) -> str:
-    mode = held_out_settings(corpus).sentences
-    return "prose" if mode == "auto" else mode
 
 
 def id_blocks(corpus: Corpus, passages: Iterable[Passage], settings: Settings) -> Iterator[Tokens]:
@@ -89,10 +61,6 @@ def _scored_blocks(
         return block
 
     return map_on_threads(score, with_history())
-
-
-def lines_as_passages(corpus: Corpus, lines: Sequence[str]) -> Iterator[Passage]:
-    return line_passages(lines, corpus.settings, _line_mode(corpus))
 
 
 def score_lines(model: LanguageModel, lines: Sequence[str]) -> Rows[Score]:

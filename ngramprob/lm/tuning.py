@@ -4,8 +4,9 @@ import numpy as np
 
 from ngramprob.arrays import Array, ratio
 from ngramprob.counts.corpus import Corpus
+from ngramprob.counts.held_out import held_out_reader
 from ngramprob.files import Path
-from ngramprob.lm.scoring import held_out_reader, id_blocks
+from ngramprob.lm.scoring import id_blocks
 from ngramprob.lm.smoothers import MaximumLikelihood
 
 _MOST_TOKENS = 1_000_000  # far more than a dozen weights need

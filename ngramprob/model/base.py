@@ -65,9 +65,9 @@ def each_or_empty(
 
 
 class Base:
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, report: Report | None = None) -> None:
         self.corpus = corpus
-        self.report: Report | None = None
+        self.report = report or Report()
         """What the last call that read files, sampled or plotted has to tell: see its `notes`."""
         self._parser = QueryParser(corpus)
         self._estimators: Callable[..., Estimator] = lru_cache(16)(partial(Estimator, corpus))
@@ -91,11 +91,7 @@ class Base:
     @property
     def title(self) -> str:
         """What the corpus is, in a few words."""
-        if not self.corpus.has_text:
-            return self.corpus.name
-        sources = self.corpus.documents.sources
-        more = f" and {len(sources) - 1:,} more" if len(sources) > 1 else ""
-        return ("standard input" if sources[0] == "-" else sources[0]) + more
+        return self.corpus.title
 
     def _new_report(self) -> Report:
         self.report = Report()

@@ -72,7 +72,7 @@ class Language(Base):
         self, paths: Path | Iterable[Path], *, reading: Reading | None = None
     ) -> Iterator[list[str]]:
         """The lines of files, or the texts of JSON Lines, in batches to give to `score`."""
-        from ngramprob.lm.scoring import held_out_reading
+        from ngramprob.counts.held_out import held_out_reading
         from ngramprob.text.lines import line_files, line_texts
 
         reading, report = held_out_reading(self.corpus, reading), self._new_report()
@@ -104,7 +104,8 @@ class Language(Base):
         reading: Reading | None = None,
     ) -> Rows[Perplexity]:
         """`perplexity` under each smoother at each order, in one pass over the text."""
-        from ngramprob.lm.scoring import held_out_reader, perplexities
+        from ngramprob.counts.held_out import held_out_reader
+        from ngramprob.lm.scoring import perplexities
 
         estimators = [
             self._estimator(s, n, KNESER_NEY)
@@ -129,8 +130,8 @@ class Language(Base):
         reading: Reading | None = None,
     ) -> Iterator[bytes]:
         """The lines or JSON Lines records within a range of perplexity, byte for byte."""
+        from ngramprob.counts.held_out import held_out_reading
         from ngramprob.lm.filtering import filter_lines
-        from ngramprob.lm.scoring import held_out_reading
 
         estimator = self._estimator(smoothing, order, KNESER_NEY)
         estimator.require_proper("perplexity")

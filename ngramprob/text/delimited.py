@@ -24,9 +24,9 @@ def _split(line: str, separator: str) -> list[str]:
 
 def _find_header(lines: Sequence[str], text_field: str) -> tuple[int, str] | None:
     """The index of the first line that holds the text field, and the separator that shows it."""
-    found = []
+    found, wanted = [], text_field.casefold()
     for index, line in enumerate(lines):
-        if text_field.casefold() in line[:100_000].casefold():
+        if wanted in line.casefold():
             splits = {separator: _split(line, separator) for separator in _SEPARATORS}
             if fitting := [
                 s for s, cells in splits.items() if index_of(cells, text_field) is not None

@@ -241,7 +241,8 @@ def _is_utf8_beyond_ascii(start: bytes) -> bool:
 
 def _is_punctuated(head: str) -> bool:
     """Whether there is more than one sentence end to every ten lines that hold anything."""
-    if head.count(". ") * 10 > head.count("\n") + 1:  # most prose shows itself this quickly
+    # Most prose shows itself by its plain periods, which are quick to count.
+    if (head.count(". ") + head.count(".\n")) * 10 > head.count("\n") + 1:
         return True
     lines = sum(map(bool, map(str.strip, head.split("\n"))))
     return len(_END_PUNCTUATION.findall(head)) * 10 > lines

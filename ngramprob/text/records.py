@@ -10,6 +10,8 @@ from ngramprob.settings import Reading
 
 Record: TypeAlias = tuple[int, str, str]  # its line, text and label
 
+_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+
 
 class Table(NamedTuple):
     """One source of records: what to call it, what to take from it, and whom to tell of faults."""
@@ -67,7 +69,7 @@ def label_of(value: object) -> str:
 
 
 def looks_like_json(head: str) -> bool:
-    return re.match(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', head) is not None
+    return _JSON_START.match(head) is not None
 
 
 def json_records(lines: Iterable[str], table: Table, first_line: int = 1) -> Iterator[Record]:

@@ -110,8 +110,10 @@ def _suggestion(path: str) -> str:
 
 def suffix_of(name: str) -> str:
     """The suffix that tells a file's format: `.csv` for `a.CSV.gz`."""
-    stem, suffix = os.path.splitext(name.lower())
-    return os.path.splitext(stem)[1] if suffix in COMPRESSION_SUFFIXES else suffix
+    stem, dot, suffix = name.lower().rpartition(".")
+    if dot + suffix in COMPRESSION_SUFFIXES:
+        _, dot, suffix = stem.rpartition(".")
+    return dot + suffix if dot and "/" not in suffix else ""
 
 
 def refuse_non_text(name: str, head: bytes, encoding: str) -> None:
