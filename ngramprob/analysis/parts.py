@@ -1,7 +1,7 @@
 """Dividing a corpus into documents, labels or equal parts, and answering within each."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,6 @@ from ngramprob.errors import require, require_choice
 from ngramprob.results import Conditional, Neighbour, Probability
 from ngramprob.rows import Column, Rows
 from ngramprob.settings import DIVISIONS
-
-Per = Literal["document", "label"]
 
 
 class Division(NamedTuple):

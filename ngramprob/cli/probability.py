@@ -19,6 +19,11 @@ if TYPE_CHECKING:
     from ngramprob.results import Conditional, Probability
 
 
+_DETAILS = ("direct", "joint", "independent", "verdict", "first_count", "second_count", "total")
+_EXPLAIN_ALONE = "--explain works out one plain estimate: leave out --per, --interval and patterns."
+_LINES_ALONE = "Queries from standard input cannot have --per, --explain, sets or patterns."
+
+
 def _answer_each(out: Output, answer: Callable[[list[str]], Rows[Any]]) -> None:
     for queries in ngramprob.read_lines():
         out.rows(answer(queries), "probability")
@@ -47,13 +52,6 @@ def _show_estimate(
             f"under Beta({', '.join(map(show, interval.prior))})\n"
             f"{interval.level * 100:g}% credible interval {show(answer.low)} to {show(answer.high)}"
         )
-
-
-def _alone(what: str, *others: object) -> None:
-    require(
-        not any(others),
-        f"{what} cannot be combined with --per, --explain or a set or pattern of words.",
-    )
 
 
 @command(
@@ -86,7 +84,7 @@ def prob(
     ngramprob prob --any he she --given "he she they"
     """
     if words == ("-",):
-        _alone("-", per, explain, *event.values())
+        require(not any([per, explain, *event.values()]), _LINES_ALONE)
         _answer_each(out, lambda queries: model.prob_each(queries, interval=interval))
         return
     require(
@@ -107,10 +105,6 @@ def prob(
                 "any of " * event["any_of"] + answer.ngram + (f" | any of {given}" if given else "")
             )
             _show_estimate(out, answer, f"P({name})", model.title, interval)
-
-
-_DETAILS = ("direct", "joint", "independent", "verdict", "first_count", "second_count", "total")
-_EXPLAIN_ALONE = "--explain works out one plain estimate: leave out --per, --interval and patterns."
 
 
 def _caption(model: Model, smoothing: Smoothing, order: int | None, context: str) -> str:
@@ -149,7 +143,7 @@ def cond(
     ngramprob cond -s kneser-ney I am purple --value
     """
     if words == ("-",):
-        _alone("-", per, explain)
+        require(not (per or explain), _LINES_ALONE)
         _answer_each(out, lambda queries: model.cond_each(queries, interval=interval, **lm))
         return
     query = " ".join(words)
@@ -174,7 +168,7 @@ def cond(
             )
         else:
             is_ratio = model.has_counts and lm["smoothing"] in (None, "mle")
-            is_score = "scores" in caption.rpartition(" · ")[2]
+            is_score = str(lm["smoothing"]).startswith("stupid-backoff")
             _show_estimate(
                 out, answer, _name(answer, "S" if is_score else "P"), caption, interval, is_ratio
             )
@@ -220,7 +214,7 @@ def next_(
     ngramprob next "I am" -k 5 --interval
     """
     if words == ("-",):
-        _alone("-", per, explain)
+        require(not (per or explain), _LINES_ALONE)
         each = 1 if limit is None else limit
         _answer_each(out, lambda lines: model.next_each(lines, limit=each, interval=interval, **lm))
         return
@@ -252,7 +246,7 @@ def prev(
     ngramprob prev am --explain
     """
     if words == ("-",):
-        _alone("-", explain)
+        require(not explain, _LINES_ALONE)
         _answer_each(out, lambda lines: model.prev_each(lines, limit=1 if limit is None else limit))
         return
     phrase = " ".join(words)

@@ -10,9 +10,9 @@ from ngramprob.errors import InputError
 from ngramprob.files import Path
 from ngramprob.settings import Reading, Settings
 from ngramprob.text.decoding import display_name, read_bytes, whole_lines
-from ngramprob.text.reader import decoder_for, format_of, usable
-from ngramprob.text.records import Table, json_records
+from ngramprob.text.records import Table, json_records, usable
 from ngramprob.text.report import Report
+from ngramprob.text.sniffing import decoder_for, format_of
 from ngramprob.text.sources import NotTextError, Source, find_sources, refuse_non_text
 
 _BATCH_SIZE = 16 << 20

@@ -1,7 +1,6 @@
 """The one reader behind every command: files or strings in; passages of documents out."""
 
 import io
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain
 from typing import TypeVar
@@ -12,26 +11,24 @@ from ngramprob.files import Path
 from ngramprob.settings import Reading, Settings
 from ngramprob.text import delimited, records
 from ngramprob.text.blocks import Passage
-from ngramprob.text.decoding import PIECE_SIZE, Decoder, display_name, each_line, read_bytes
+from ngramprob.text.decoding import PIECE_SIZE, display_name, each_line, read_bytes
 from ngramprob.text.gutenberg import strip_boilerplate
 from ngramprob.text.limits import LONGEST_RUN, refuse_long_runs
-from ngramprob.text.records import Record, Table
+from ngramprob.text.records import Record, Table, usable
 from ngramprob.text.report import Report, some_of
+from ngramprob.text.sniffing import decoder_for, format_of, is_punctuated, is_utf8_beyond_ascii
 from ngramprob.text.sources import (
     COMPRESSION_SUFFIXES,
     NotTextError,
     Source,
     find_sources,
     refuse_non_text,
-    suffix_of,
 )
 
 Piece = TypeVar("Piece", str, bytes)
 
 IN_MEMORY = "<text>"  # the source of texts that came from no file
 _HEAD_SIZE = 1 << 16
-_FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "csv"}
-_END_PUNCTUATION = re.compile(r"""[.!?…。！？।؟۔։።](?:(?<![.!?…])|["'”’»)\]_]*+(?!\S))""")
 
 
 class Reader:
@@ -93,7 +90,7 @@ class Reader:
         refuse_non_text(table.name, start, self.reading.encoding)
         decoder = decoder_for(name, start, self.reading)
         head, pieces = _peek(decoder.decode(data), "")
-        if start and decoder.encoding != "utf-8" and _is_utf8_beyond_ascii(start):
+        if start and decoder.encoding != "utf-8" and is_utf8_beyond_ascii(start):
             self.report.doubtful_encodings.append(table.name)
         kind = format_of(name, head, self.reading)
         if kind == "text":
@@ -122,7 +119,7 @@ class Reader:
 
     def _mode(self, head: str, mode: str) -> str:
         if mode == "auto":
-            mode = "prose" if _is_punctuated(head) else "lines"
+            mode = "prose" if is_punctuated(head) else "lines"
         if head and not head.isspace():
             self.report.modes[mode] += 1
         return mode
@@ -174,43 +171,6 @@ def line_passages(lines: Sequence[str], settings: Settings, mode: str) -> Iterat
         yield Passage(IN_MEMORY, mode, b"".join(encoded), starts, range(part.start, part.stop))
 
 
-def decoder_for(name: str, start: bytes, reading: Reading) -> Decoder:
-    """Under --skip-bad, bytes that cannot be decoded spoil only the record that holds them."""
-    is_lenient = (
-        reading.skip_bad and format_of(name, start.decode(errors="ignore"), reading) != "text"
-    )
-    return Decoder(name, reading.encoding, "surrogateescape" if is_lenient else "strict")
-
-
-def usable(found: Iterable[Record], table: Table, settings: Settings) -> Iterator[Record]:
-    """The records whose text can be tokenized. The others are bad records."""
-    for record in found:
-        line, text, _ = record
-        try:
-            if not text.isascii():
-                text.encode()
-            if len(text) > LONGEST_RUN:
-                list(refuse_long_runs([text], settings, table.name))
-        except UnicodeEncodeError:
-            table.bad(line, "the text is not valid Unicode")
-        except InputError:
-            table.bad(line, "the text has more than 1 MB without any whitespace")
-        else:
-            yield record
-
-
-def format_of(name: str, head: str, reading: Reading) -> str:
-    """`text`, `jsonl` or `csv`: as told, or by the file's name, or by how it begins."""
-    if reading.input_format != "auto":
-        return reading.input_format
-    suffix = suffix_of(name)
-    if suffix in _FORMATS:
-        return _FORMATS[suffix]
-    if records.looks_like_json(head):
-        return "jsonl"
-    return "csv" if delimited.looks_like_table(head, reading) else "text"
-
-
 def _peek(pieces: Iterable[Piece], empty: Piece) -> tuple[Piece, Iterator[Piece]]:
     """The first 64 KB of a stream, and the whole stream again."""
     pieces, taken, size = iter(pieces), [], 0
@@ -229,23 +189,6 @@ def _seekable(source: Source, data: Iterable[bytes]) -> object:
     if source.size and not source.path.endswith(COMPRESSION_SUFFIXES):
         return source.path
     return pa.BufferReader(b"".join(data))
-
-
-def _is_utf8_beyond_ascii(start: bytes) -> bool:
-    return (
-        not start.isascii()
-        and "\ufffd" not in start.decode(errors="replace")[:-1]
-        and b"\0" not in start
-    )
-
-
-def _is_punctuated(head: str) -> bool:
-    """Whether there is more than one sentence end to every ten lines that hold anything."""
-    # Most prose shows itself by its plain periods, which are quick to count.
-    if (head.count(". ") + head.count(".\n")) * 10 > head.count("\n") + 1:
-        return True
-    lines = sum(map(bool, map(str.strip, head.split("\n"))))
-    return len(_END_PUNCTUATION.findall(head)) * 10 > lines
 
 
 def _labelled(texts: Iterable[str], labels: Iterable[str] | None) -> Iterator[Record]:

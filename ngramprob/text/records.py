@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from ngramprob.errors import InputError
-from ngramprob.settings import Reading
+from ngramprob.settings import Reading, Settings
+from ngramprob.text.limits import LONGEST_RUN, refuse_long_runs
 
 Record: TypeAlias = tuple[int, str, str]  # its line, text and label
 
@@ -66,6 +67,23 @@ def label_of(value: object) -> str:
     if value is None or isinstance(value, str):
         return " ".join((value or "").split())
     return json.dumps(value, default=str).strip('"')
+
+
+def usable(found: Iterable[Record], table: Table, settings: Settings) -> Iterator[Record]:
+    """The records whose text can be tokenized. The others are bad records."""
+    for record in found:
+        line, text, _ = record
+        try:
+            if not text.isascii():
+                text.encode()
+            if len(text) > LONGEST_RUN:
+                list(refuse_long_runs([text], settings, table.name))
+        except UnicodeEncodeError:
+            table.bad(line, "the text is not valid Unicode")
+        except InputError:
+            table.bad(line, "the text has more than 1 MB without any whitespace")
+        else:
+            yield record
 
 
 def looks_like_json(head: str) -> bool:

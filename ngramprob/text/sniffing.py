@@ -1,0 +1,50 @@
+"""What the name and the beginning of a file say about how to read it."""
+
+import re
+
+from ngramprob.settings import Reading
+from ngramprob.text import delimited, records
+from ngramprob.text.decoding import Decoder
+from ngramprob.text.sources import (
+    suffix_of,
+)
+
+_FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "csv"}
+_END_PUNCTUATION = re.compile(r"""[.!?…。！？।؟۔։።](?:(?<![.!?…])|["'”’»)\]_]*+(?!\S))""")
+
+
+def format_of(name: str, head: str, reading: Reading) -> str:
+    """`text`, `jsonl` or `csv`: as told, or by the file's name, or by how it begins."""
+    if reading.input_format != "auto":
+        return reading.input_format
+    suffix = suffix_of(name)
+    if suffix in _FORMATS:
+        return _FORMATS[suffix]
+    if records.looks_like_json(head):
+        return "jsonl"
+    return "csv" if delimited.looks_like_table(head, reading) else "text"
+
+
+def decoder_for(name: str, start: bytes, reading: Reading) -> Decoder:
+    """Under --skip-bad, bytes that cannot be decoded spoil only the record that holds them."""
+    is_lenient = (
+        reading.skip_bad and format_of(name, start.decode(errors="ignore"), reading) != "text"
+    )
+    return Decoder(name, reading.encoding, "surrogateescape" if is_lenient else "strict")
+
+
+def is_utf8_beyond_ascii(start: bytes) -> bool:
+    return (
+        not start.isascii()
+        and "\ufffd" not in start.decode(errors="replace")[:-1]
+        and b"\0" not in start
+    )
+
+
+def is_punctuated(head: str) -> bool:
+    """Whether there is more than one sentence end to every ten lines that hold anything."""
+    # Most prose shows itself by its plain periods, which are quick to count.
+    if (head.count(". ") + head.count(".\n")) * 10 > head.count("\n") + 1:
+        return True
+    lines = sum(map(bool, map(str.strip, head.split("\n"))))
+    return len(_END_PUNCTUATION.findall(head)) * 10 > lines
