@@ -129,7 +129,8 @@ def analysis():
     assert float(ours.output) == float(peer.output), (ours.output, peer.output)
     faster(f"Movie reviews, accuracy {float(ours.output)}", ours, "scikit-learn", peer, 2)
     (unigrams,) = measure(
-        f"{COUNT_TOKENS} reviews-train -n 1 -o out.ngp && {N} classify -m out.ngp --test reviews-test"
+        f"{COUNT_TOKENS} reviews-train -n 1 -o out.ngp && "
+        f"{N} classify -m out.ngp --test reviews-test"
     )
     faster("The same, counted with `-n 1`", unigrams, "scikit-learn", peer)
     ours, peer = measure(
