@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from ngramprob.arrays import Array, run_heads, slabs, sort_with_order
 from ngramprob.building.words import sort_words
-from ngramprob.counts.trie import Trie, pack_keys, require_room, word_bits
+from ngramprob.counts.trie import Trie, pack_keys, require_room
 from ngramprob.counts.vocabulary import MISSING, Vocabulary
 from ngramprob.errors import ModelError
 from ngramprob.parallel import map_on_threads
@@ -224,7 +224,7 @@ def _index(
             arrays[f"{name}.1"][ngrams[:, 0]] = values
         return
     trie = Trie(arrays, len(vocabulary), k - 1)
-    prefixes = (ngrams[part, :-1] for part in slabs(len(ngrams), 1 << 20))
+    prefixes = (ngrams[part, :-1] for part in slabs(len(ngrams), 1 << 19))
     parents = np.concatenate([np.empty(0, np.int64), *map_on_threads(trie.walk, prefixes)])
     if (parents == MISSING).any():  # pruning can leave an n-gram without its beginning
         blanks = np.unique(ngrams[parents == MISSING, :-1], axis=0)
@@ -234,10 +234,25 @@ def _index(
         _index(k, levels, vocabulary, arrays, path)
         return
     require_room(trie.sizes[k - 1], trie.bits)
-    keys, order = sort_with_order(pack_keys(parents, ngrams[:, -1], word_bits(len(vocabulary))))
+    step = trie.sizes[k - 1] // 8 + 1
+
+    def sort_stretch(first: int) -> tuple[Array, Array, Array]:
+        """Sorting by ranges of parents runs on threads, and leaves the keys room for an index."""
+        rows = np.flatnonzero((parents >= first) & (parents < first + step))
+        keys, order = sort_with_order(pack_keys(parents[rows] - first, ngrams[rows, -1], trie.bits))
+        rows = rows.take(order)
+        return (
+            keys + (first << trie.bits),
+            log10.take(rows),
+            backoffs.take(rows if k < len(levels) else rows[:0]),
+        )
+
+    stretches = map_on_threads(sort_stretch, range(0, trie.sizes[k - 1] + 1, step))
+    keys, log10, backoffs = map(np.concatenate, zip(*stretches, strict=True))
     if not (is_first := run_heads(keys)).all():
-        twice = " ".join(vocabulary.decode(ngrams[order[is_first.argmin()]]))
+        parent, word = trie.split(keys[~is_first][:1])
+        twice = " ".join(vocabulary.decode(np.append(trie.ngrams(k - 1, parent), word)))
         raise ModelError(f"{path} lists the {k}-gram {twice!r} twice. Remove one of them.")
-    arrays[f"keys.{k}"], arrays[f"log10.{k}"] = keys, log10.take(order)
+    arrays[f"keys.{k}"], arrays[f"log10.{k}"] = keys, log10
     if k < len(levels):
-        arrays[f"backoff.{k}"] = backoffs.take(order)
+        arrays[f"backoff.{k}"] = backoffs

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from ngramprob.arrays import Array, bounds_of, owners_of, ranges
+from ngramprob.arrays import Array, bounds_of, owners_of, ranges, slabs
 from ngramprob.counts.queries import Query
 from ngramprob.counts.stream import Phrases
 from ngramprob.errors import NoAnswerError, require
@@ -14,6 +15,7 @@ from ngramprob.hashing import mix, seed_of
 from ngramprob.lm.chain import Chain
 from ngramprob.lm.language_model import LanguageModel
 from ngramprob.lm.urns import Shape
+from ngramprob.parallel import map_on_threads
 from ngramprob.results import Sample
 from ngramprob.rows import Rows
 from ngramprob.settings import BOS, EOS
@@ -57,6 +59,12 @@ class Sampler:
         skip = int(start.tokens[:1] == [BOS])
         self._start_words, self._start_ids = start.tokens[skip:], start.ids[skip:]
         self._conditions = conditions
+        # Else a batch must allow for every sentence running on to the limit.
+        self._is_natural = (
+            shape == Shape()
+            and model.corpus.has_counts
+            and model.corpus.tokens < 100 * model.corpus.sentences
+        )
         if conditions.novel:
             self._corpus.need_text("--novel")
 
@@ -89,7 +97,7 @@ class Sampler:
     def _batches(self, count: int, seed: int | None) -> Iterator[_Drawn]:
         origin = seed_of(seed)
         tried = made = since_success = 0
-        length = self._steps + 1
+        length = min(self._steps, 32) + 1 if self._is_natural else self._steps + 1
         while made < count:
             wanted = math.ceil((count - made) * (tried + 1) / (made + 1))
             size = min(wanted, max(_BATCH_TOKENS // length, 1), _WALKERS)
@@ -152,8 +160,13 @@ class Sampler:
             return [table.take(ids[start:stop]).tolist() for start, stop in spans]
 
         def texts(part: slice) -> list[str]:
-            some = _Drawn(ids, sizes).only(np.arange(len(sizes))[part])
-            return detokenizer.sentences(*some) if len(some.sizes) else []
+            rows = np.arange(len(sizes))[part]
+            pieces = (_Drawn(ids, sizes).only(rows[some]) for some in slabs(len(rows), 1 << 13))
+            return list(
+                chain.from_iterable(
+                    map_on_threads(lambda some: detokenizer.sentences(*some), pieces)
+                )
+            )
 
         detokenizer = Detokenizer(words, self._corpus.settings)
         return Rows(Sample, len(sizes), {"text": texts, "tokens": tokens})

@@ -130,7 +130,7 @@ def perplexities(models: Sequence[LanguageModel], reader: Reader) -> Rows[Perple
         tokens += int(np.count_nonzero(ids != vocabulary.bos))
         oov += int(np.count_nonzero(is_unknown))
         for index, log10 in enumerate(block.log10):
-            known_log10[index] += log10.sum(where=~is_unknown)
+            known_log10[index] += log10[~is_unknown].sum()
             unknown_log10[index] += log10[is_unknown].sum()
             if not first_zeros[index] and known_log10[index] + unknown_log10[index] == -np.inf:
                 stop = block.lead + int(np.argmin(log10)) + 1

@@ -50,7 +50,7 @@ class Detokenizer:
         forms = np.where(left, ids, ids + len(self._words))
         forms[orphans] = -2
         forms = np.insert(forms, stops[:-1], -1)
-        pieces = (forms[part] for part in slabs(len(forms), 1 << 13))
+        pieces = (forms[part] for part in slabs(len(forms), 1 << 15))
         places = (ranges(self._starts.take(some), self._sizes.take(some)) for some in pieces)
         text = b"".join(self._data.take(some).tobytes() for some in places)
         return [line.strip(" ") for line in text.decode().split("\n")]

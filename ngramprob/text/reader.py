@@ -161,10 +161,7 @@ def line_passages(lines: Sequence[str], settings: Settings, mode: str) -> Iterat
     """Lines that are already read, each as a document, blank or not."""
     for part in slabs(len(lines), 4096):
         for number, line in enumerate(lines[part], part.start + 1):
-            require(
-                isinstance(line, str), f"Text {number} is a {type(line).__name__}, not a string."
-            )
-            if len(line) > LONGEST_RUN:
+            if len(_as_text(line, number)) > LONGEST_RUN:
                 list(refuse_long_runs([line], settings, "The input", number))
         encoded = [f"{line}\n".encode(errors="replace") for line in lines[part]]
         starts = list(accumulate(map(len, encoded), initial=0))[:-1]
@@ -191,13 +188,18 @@ def _seekable(source: Source, data: Iterable[bytes]) -> object:
     return pa.BufferReader(b"".join(data))
 
 
+def _as_text(text: object, number: int) -> str:
+    if not isinstance(text, str):
+        raise InputError(f"Text {number} is a {type(text).__name__}, not a string.")
+    return text
+
+
 def _labelled(texts: Iterable[str], labels: Iterable[str] | None) -> Iterator[Record]:
     remaining = iter(() if labels is None else labels)
     for number, text in enumerate(texts, 1):
-        require(isinstance(text, str), f"Text {number} is a {type(text).__name__}, not a string.")
         label = "" if labels is None else next(remaining, None)
         require(label is not None, "There are more texts than labels.")
-        yield number, text, " ".join(str(label).split())
+        yield number, _as_text(text, number), " ".join(str(label).split())
     require(next(remaining, None) is None, "There are more labels than texts.")
 
 

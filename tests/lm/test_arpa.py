@@ -100,6 +100,7 @@ def test_other_tools_files():
         ("-0.1 <s> a", "-0.1 a", "line 15: expected a log probability, 2 word"),
         ("-0.3 b a b", "-0.3 b a c", "line 19: a word here is not among the 1-grams"),
         ("-0.7 b", "0.7 b", "line 11: a log probability must"),
+        ("-0.1 <s> a", "-0.1 a b", "the 2-gram 'a b' twice"),
         ("ngram 2=2", "ngram 2=3", "line 14: 2 2-grams follow"),
         ("\\end\\", "", "cut short"),
     ],
