@@ -38,10 +38,12 @@ def owners_of(sizes: Array) -> Array:
 
 def ranges(starts: Array, sizes: Array) -> Array:
     """`range(start, start + size)` for each pair, end to end."""
+    if not sizes.all():
+        starts, sizes = starts[sizes > 0], sizes[sizes > 0]
     bounds = bounds_of(sizes)
-    indices: Array = np.repeat(starts - bounds[:-1], sizes)
-    indices += np.arange(len(indices))
-    return indices
+    steps = np.ones(bounds[-1], np.int64)  # and where a range begins, the jump to it
+    steps[bounds[:-1]] = np.diff(starts - bounds[:-1], prepend=1) + 1
+    return np.cumsum(steps, out=steps)
 
 
 def run_heads(values: Array) -> Array:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 
@@ -72,11 +73,11 @@ class Passages:
             data[bounds[1:] - 1], is_space[bounds[1:] - 1] = ord("\n"), True
             is_spare = is_space & np.append(True, is_space[:-1])
             is_spare[bounds[1:] - 1] = False
-            return np.asarray(data[~is_spare]).tobytes().replace(b" \n", b"\n")
+            return np.asarray(data[~is_spare]).tobytes()
 
         size = max(len(starts) * (1 << 18) // max(int((stops - starts).sum()), 1), 1)
         text = b"".join(map_on_threads(as_lines, slabs(len(starts), size))).decode(errors="ignore")
-        return text.split("\n")[:-1]
+        return list(map(str.rstrip, text.split("\n")[:-1]))
 
     @cached_property
     def _document_bytes(self) -> Array:
@@ -90,12 +91,12 @@ class Passages:
         """Up to `width` characters before each byte, within its document."""
         reach = (width + 8) * self._bytes_per_character
         texts = self.between(np.maximum(starts - reach, self._document_bytes[documents]), starts)
-        return [text[-width:].lstrip(" ") if width else "" for text in texts]
+        return _cut(texts, slice(-width, None) if width else slice(0))
 
     def after(self, stops: Array, documents: Array, width: int) -> list[str]:
         reach = (width + 8) * self._bytes_per_character
         texts = self.between(stops, np.minimum(stops + reach, self._document_bytes[documents + 1]))
-        return [text[:width].rstrip(" ") for text in texts]
+        return _cut(texts, slice(width))
 
     def lines(self, places: Array, documents: Array) -> Array:
         """The line in its source of each byte. All of a record is on the record's line."""
@@ -109,6 +110,10 @@ class Passages:
         within = line_ends.searchsorted(places) - line_ends.searchsorted(origins) + 1
         records = self._corpus.documents.columns["lines"][documents]
         return np.where(records > 0, records, within)
+
+
+def _cut(texts: list[str], part: slice) -> list[str]:
+    return list(map(str.strip, map(itemgetter(part), texts)))
 
 
 def _skeleton(text: str) -> str:

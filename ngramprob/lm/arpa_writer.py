@@ -1,11 +1,11 @@
 """A Kneser-Ney or ARPA model in; the bytes of an ARPA file out, slab by slab."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property, partial
 from itertools import pairwise
 
 import numpy as np
-import pyarrow as pa
+import orjson
 import pyarrow.compute as pc
 
 from ngramprob.arrays import Array, slabs
@@ -39,9 +39,9 @@ class Pruned(KneserNey):
     def is_stored(self, k: int, nodes: Array) -> Array:
         kept: Array = self.corpus.counts(k)[nodes] > self._thresholds[k - 1]
         vocabulary = self.corpus.vocabulary
-        return kept | np.isin(
-            nodes, [vocabulary.bos, vocabulary.eos, vocabulary.unk] if k == 1 else []
-        )
+        if k == 1:
+            kept |= np.isin(nodes, [vocabulary.bos, vocabulary.eos, vocabulary.unk])
+        return kept
 
     @cached_property
     def _freed(self) -> dict[int, Array]:
@@ -68,7 +68,8 @@ def arpa_bytes(corpus: Corpus, order: int, prune: Sequence[int]) -> Iterator[byt
         corpus.need_counts("Pruning")
     model = Pruned(corpus, order, prune or [0]) if corpus.has_counts else Backoff(corpus, order)
     # A NUL would end the word for a reader written in C.
-    words = pc.replace_substring(corpus.vocabulary.strings, "\0", "␀")
+    bare = pc.replace_substring(corpus.vocabulary.strings, "\0", "␀")
+    words = cache(lambda separator: strings.join(bare, separator))
     parts = {k: list(slabs(corpus.trie.sizes[k], _SLAB)) for k in range(1, order + 1)}
     yield b"\\data\\\n"
     for k in parts:
@@ -84,7 +85,7 @@ def _kept(model: LanguageModel, k: int, part: slice) -> Array:
     return nodes[model.is_stored(k, nodes)]
 
 
-def _lines(model: LanguageModel, words: Strings, k: int, part: slice) -> Array:
+def _lines(model: LanguageModel, words: Callable[[str], Strings], k: int, part: slice) -> Array:
     nodes = _kept(model, k, part)
     ngrams = model.trie.ngrams(k, nodes)
     if k == 1:
@@ -92,17 +93,21 @@ def _lines(model: LanguageModel, words: Strings, k: int, part: slice) -> Array:
     else:
         own, rest = model.terms(k, model.trie.parents(k, nodes), nodes)
         probabilities = own + rest * model.conditional(ngrams[:, 1:-1], ngrams[:, -1])
-    columns: list[Strings | str] = [_log10(probabilities)]
-    for column in range(k):
-        columns += [" " if column else "\t", strings.take(words, ngrams[:, column])]
+    # Joining costs by the column, so each field comes with the separator after it.
+    separators = [*" " * (k - 1), "\t" if k < model.order else "\n"]
+    columns = [_log10(probabilities, "\t"), *map(strings.take, map(words, separators), ngrams.T)]
     if k < model.order:
         _, backoffs = model.terms(k + 1, nodes, np.full(len(nodes), MISSING))
         backoffs[ngrams[:, -1] == model.corpus.vocabulary.eos] = 1  # nothing follows </s>
-        columns += ["\t", _log10(backoffs)]
-    return strings.uncut(strings.join(*columns, "\n"))[0]
+        columns.append(_log10(backoffs, "\n"))
+    return strings.uncut(strings.join(*columns))[0]
 
 
-def _log10(values: Array) -> Strings:
-    """As text. ARPA files write -99 for the logarithm of 0."""
+def _log10(values: Array, separator: str) -> Strings:
+    """As text, cut from a JSON list. ARPA files write -99 for the logarithm of 0."""
     logarithms = np.log10(values, out=np.full(len(values), -99.0), where=values > 0)
-    return strings.to_arrow(logarithms.astype(np.float32)).cast(pa.large_string())
+    listed = orjson.dumps(logarithms.astype(np.float32), option=orjson.OPT_SERIALIZE_NUMPY)
+    data = np.frombuffer(listed, np.uint8)[1:].copy()
+    ends = np.append(np.flatnonzero(data == ord(",")), len(data) - 1)[: len(values)]
+    data[ends] = ord(separator)
+    return strings.cut(data, np.append(0, ends + 1))

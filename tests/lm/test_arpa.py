@@ -50,7 +50,7 @@ def test_lmplzs_entries_for_i_am_sam():
         "ham </s>": -0.27678767,
     }
     found = entries("sam.arpa")
-    assert "\t</s>\t0\n" in Path("sam.arpa").read_text()
+    assert "\t</s>\t0.0\n" in Path("sam.arpa").read_text()
     assert len(found) == 13 + 15 and {ngram: found[ngram] for ngram in known} == approx(known)
 
 
