@@ -1,7 +1,7 @@
 """The ways to get a model, and to read text without one."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -98,8 +98,12 @@ def tokenize(
     texts: str | Iterable[str] | None = None,
     settings: Settings | None = None,
     reading: Reading | None = None,
+    note: Callable[[str], None] | None = None,
 ) -> Iterator[str]:
-    """The text as `count` sees it: a sentence a line, tokens between spaces, in long pieces."""
+    """The text as `count` sees it: a sentence a line, tokens between spaces, in long pieces.
+
+    At the end, `note` is told of anything that was left out.
+    """
     from ngramprob.text.reader import Reader
     from ngramprob.text.tokens import sentence_lines
 
@@ -109,6 +113,9 @@ def tokenize(
         yield piece
     if piece is None:
         raise reader.no_tokens()
+    for message in reader.report.notes():
+        if note:
+            note(message)
 
 
 def read_lines(path: Path = "-", encoding: str = "utf-8") -> Iterator[list[str]]:

@@ -51,28 +51,13 @@ def sam():
 
 @pytest.fixture
 def block_size(monkeypatch):
-    """Call it to make every reader hand over tiny pieces and cut tiny blocks."""
+    """Call it to cut blocks of so many bytes, and partitions to match."""
     from ngramprob.building import resources
     from ngramprob.text import blocks
 
     def set_to(size):
         def pack(passages, settings, _=None):
-            def crumbs():
-                for passage in passages:
-                    if len(passage.starts) > 1:
-                        yield passage
-                        continue
-                    text = passage.text.decode()
-                    yield passage._replace(text=text[:size].encode())
-                    for start in range(size, len(text), size):
-                        yield passage._replace(
-                            text=text[start : start + size].encode(),
-                            starts=[],
-                            lines=[],
-                            labels=None,
-                        )
-
-            return blocks.pack(crumbs(), settings, size)
+            return blocks.pack(passages, settings, size)
 
         monkeypatch.setattr("ngramprob.building.count.pack", pack)
         monkeypatch.setattr("ngramprob.text.tokens.pack", pack)

@@ -11,7 +11,7 @@ from ngramprob.counts.corpus import Corpus
 from ngramprob.counts.queries import Query
 from ngramprob.counts.vocabulary import MISSING
 from ngramprob.formats import number
-from ngramprob.lm.smoothers import AddK, Smoother
+from ngramprob.lm.smoothers import AddK
 from ngramprob.lm.smoothing import Estimator
 from ngramprob.results import Neighbour, Probability, Step
 from ngramprob.rows import Rows
@@ -91,20 +91,15 @@ def _recursion(estimator: Estimator, query: Query, index: int) -> Iterator[Step]
         else:
             node = model.trie.find(k, context, word)
             own, rest = (float(values[0]) for values in model.terms(k, context, node))
-            template, figures = (
-                "{own} + {rest} × {lower}",
-                {"own": own, "rest": rest, "lower": below},
-            )
-            if isinstance(model, Smoother):
-                template = model.formula
-                found = model.figures(k, context, node)
-                figures |= {name: float(np.ravel(value)[0]) for name, value in found.items()}
+            template = (model.backoff_formula if rest else None) or model.formula
+            found = model.figures(k, context, node) | {"own": own, "rest": rest, "lower": below}
+            figures = {name: float(np.ravel(value)[0]) for name, value in found.items()}
             count = "a" if model.name == "kneser-ney" and k < model.order else "c"
             symbols = {name: name for name in figures} | {
                 "c": f"{count}({' '.join(before + event)})",
                 "total": f"Σ {count}({' '.join([*before, '·'])})",
                 "types": f"T({' '.join(before)})",
-                "x": model.symbol if isinstance(model, Smoother) else "",
+                "x": model.symbol,
                 "own": "stored",
                 "rest": "γ",
                 "lower": lower.term,

@@ -25,6 +25,7 @@ from ngramprob.storage import is_model
 from ngramprob.text.cleaning import compose
 from ngramprob.text.decoding import Decoder, each_line, read_bytes
 from ngramprob.text.reader import Reader
+from ngramprob.text.records import folded_names
 from ngramprob.text.report import Report
 from ngramprob.text.sources import STDIN
 
@@ -137,7 +138,13 @@ def _read_list(path: str, reading: Reading) -> Counter[str] | None:
     if not head or max(len(line) for _, line in head) > 10_000:
         return None
     for separator in ("\t", ",", ";", None):
-        if found := _columns([_split(line, separator) for _, line in head]):
+        rows = [_split(line, separator) for _, line in head]
+        names = folded_names(rows[0])
+        if (reading.text_field or "text").casefold() in names and not any(
+            map(_NUMBER.fullmatch, names)
+        ):
+            return None  # the header of a table of texts
+        if found := _columns(rows):
             first, word, count = found
             return _entries(chain(head[first:], lines), separator, word, count, path)
     return None

@@ -168,7 +168,9 @@ def tokenize(
     if path and settings != ngramprob.Settings():
         raise ngramprob.InputError("Give -m or text settings, not both.")
     settings = ngramprob.load(path).settings if path else settings
-    pieces = ngramprob.tokenize(options.inputs(files), settings=settings, reading=reading)
+    pieces = ngramprob.tokenize(
+        options.inputs(files), settings=settings, reading=reading, note=out.note
+    )
     if out.is_default:
         out.write(pieces)
         return

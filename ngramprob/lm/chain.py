@@ -104,6 +104,8 @@ class Chain:
         if k == 1:
             sizes = np.array([self._trie.sizes[1]])
             return np.arange(sizes[0]), self._shape.apply(self._model.unigrams, sizes), sizes
+        if self._trie.sizes[k - 1] == 0:  # no sentence is so long, and every context is MISSING
+            return np.array([_ESCAPE]), np.ones(1), np.ones(1, np.int64)
         starts, sizes = self._trie.children(k, contexts)
         sizes += 1
         nodes, lasts = ranges(starts, sizes), np.cumsum(sizes) - 1

@@ -40,6 +40,12 @@ class LanguageModel(ABC):
     is_mixture = True
     """Whether `rest` is the same for every word after a context, and all of it sums to 1."""
     is_proper = True
+    formula: str
+    """For showing the working. Its fields are own, rest, lower, and those of `figures`."""
+    backoff_formula: str | None = None
+    """Takes its place where a model that is no mixture backs off."""
+    symbol = ""
+    """What the textbooks call the parameter."""
 
     def __init__(self, corpus: Corpus, order: int) -> None:
         self.corpus, self.trie, self.order = corpus, corpus.trie, order
@@ -49,6 +55,9 @@ class LanguageModel(ABC):
     @abstractmethod
     def terms(self, k: int, contexts: Array, nodes: Array) -> Terms:
         """`own` and `rest` for k-grams, which may be MISSING, after contexts that are not."""
+
+    def figures(self, k: int, contexts: Array, nodes: Array) -> dict[str, Array | float]:
+        return {}
 
     def is_stored(self, k: int, nodes: Array) -> Array:
         """Which nodes are k-grams that the model has seen."""

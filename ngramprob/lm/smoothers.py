@@ -14,11 +14,6 @@ FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 class Smoother(LanguageModel):
     """A language model estimated from the counts c(h w) and c(h)."""
 
-    symbol = ""
-    """What the textbooks call the parameter."""
-    formula: str
-    """`own` + `rest` · lower, with fields for what `figures` gives."""
-
     def __init__(self, corpus: Corpus, order: int, parameters: tuple[float, ...] = ()) -> None:
         super().__init__(corpus, order)
         self.parameters = parameters
@@ -36,7 +31,6 @@ class Smoother(LanguageModel):
         return self.corpus.arrays[f"{kind}.followers.{k}"].take(contexts, axis=0)
 
     def figures(self, k: int, contexts: Array, nodes: Array) -> dict[str, Array | float]:
-        """The numbers that go into `formula`."""
         counts, totals = self.counts(k, contexts, nodes)
         parameter = self.parameters[min(k, len(self.parameters)) - 1] if self.parameters else 0
         return {"c": counts, "total": totals, "x": parameter, "V": self.outcomes}
@@ -112,7 +106,7 @@ class StupidBackoff(Smoother):
 
     name = "stupid-backoff"
     symbol = "α"
-    formula = "{c} / {total} if seen, else {x} × {lower}"
+    formula, backoff_formula = "{c} / {total}", "{x} × {lower}"
     is_mixture = is_proper = False
 
     def __init__(self, corpus: Corpus, order: int, parameters: tuple[float, ...]) -> None:
@@ -180,6 +174,7 @@ class Backoff(LanguageModel):
     """
 
     name = "arpa"
+    formula, backoff_formula = "{own}", "{rest} × {lower}"
     is_mixture = False
 
     def is_stored(self, k: int, nodes: Array) -> Array:

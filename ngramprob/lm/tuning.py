@@ -26,8 +26,10 @@ def fit_weights(corpus: Corpus, order: int, path: Path) -> tuple[float, ...]:
     model, scored = MaximumLikelihood(corpus, order), ids != corpus.vocabulary.bos
     frequencies, applies = [], []
     for k, (contexts, nodes, _) in enumerate(model.orders_along(ids), 1):
-        counts, totals = model.counts(k, np.maximum(contexts[scored], 0), nodes[scored])
-        applies.append((contexts[scored] >= 0) & (totals > 0))
+        seen = np.flatnonzero(contexts[scored] >= 0)
+        counts, totals = np.zeros((2, np.count_nonzero(scored)))
+        counts[seen], totals[seen] = model.counts(k, contexts[scored][seen], nodes[scored][seen])
+        applies.append(totals > 0)
         frequencies.append(ratio(counts, totals, 0))
     weights = np.full(order, 0.5)
     for _ in range(500):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngramprob.arrays import Array
+from ngramprob.arrays import Array, slabs
 from ngramprob.settings import SENTENCE_MODES, Settings
 from ngramprob.text.chunks import chunk_starts
 from ngramprob.text.sentences import REACH
@@ -55,10 +55,11 @@ def pack(
     starts: list[int] = []
     modes = [0]
     own_start, wanted = 0, size
-    for passage in passages:
-        starts += [len(text) + start for start in passage.starts]
-        modes += [SENTENCE_MODES.index(passage.mode)] * len(passage.starts)
-        text += passage.text
+    for passage, part in ((p, part) for p in passages for part in slabs(len(p.text), size)):
+        if part.start == 0:
+            starts += [len(text) + start for start in passage.starts]
+            modes += [SENTENCE_MODES.index(passage.mode)] * len(passage.starts)
+        text += passage.text[part]
         if len(text) < wanted:
             continue
         data = np.frombuffer(text, np.uint8)

@@ -42,7 +42,8 @@ def _wide_characters(data: Array) -> tuple[Array, Array, Array]:
     first, second, third = (data.take(places + i, mode="clip").astype(np.int32) for i in range(3))
     is_short = first == 0xC2
     codes = np.where(is_short, second, (first & 0xF) << 12 | (second & 0x3F) << 6 | third & 0x3F)
-    return places, 3 - is_short, _kinds()[codes]
+    sizes = 3 - is_short
+    return places, sizes, _kinds()[codes] * (places + sizes <= len(data))  # the last may be cut
 
 
 @cache

@@ -61,14 +61,22 @@ def looks_like_table(head: str, reading: Reading) -> bool:
         index, separator = found
         if separator == _NO_SEPARATOR:
             return bool(fields_named)
+        *above, header = (
+            list(filter(None, _split(line, separator))) for line in lines[: index + 1]
+        )
+        if not fields_named and any(len(row) >= len(header) for row in above):
+            return False  # one row among others, as in a chat log or a word list
     elif fields_named or _COLUMN_NAMES.fullmatch(lines[0]):
         index, separator = 0, max(_SEPARATORS, key=lines[0].count)
     else:
         return False
-    if f"{separator} " in lines[index] and not (found and fields_named):  # as prose has them
-        return False
     rest = io.StringIO(head[:65536].split("\n", index)[-1].replace("\r", ""))
     rows = list(islice(filter(any, csv.reader(rest, delimiter=separator)), 10))
+    if f"{separator} " in lines[index] and not (found and fields_named):  # as prose has them
+        is_named = found and _COLUMN_NAMES.fullmatch(
+            lines[index].replace(f"{separator} ", separator)
+        )
+        return bool(is_named) and len(rows) > 2 and len(set(map(len, rows))) == 1
     # Words between tabs, and nothing else, are a pre-tokenized text.
     has_cells = found or separator != "\t" or any(" " in cell for row in rows for cell in row)
     return len(rows) > 1 and len(rows[0]) == len(rows[1]) > 1 and bool(has_cells)

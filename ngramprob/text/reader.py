@@ -23,6 +23,7 @@ from ngramprob.text.sources import (
     Source,
     find_sources,
     refuse_non_text,
+    suffix_of,
 )
 
 Piece = TypeVar("Piece", str, bytes)
@@ -95,6 +96,8 @@ class Reader:
         kind = format_of(name, head, self.reading)
         if kind == "text":
             return self._text_passages(name, pieces)
+        if kind == "csv" and suffix_of(name) == ".txt":
+            self.report.unannounced_tables.append(table.name)
         parse = records.json_records if kind == "jsonl" else delimited.csv_records
         return self._record_passages(name, parse(each_line(pieces), table), table, has_labels)
 

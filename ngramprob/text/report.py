@@ -21,6 +21,7 @@ class Report:
     modes: Counter[str] = field(default_factory=Counter)
     """How many sources were read in each sentence mode."""
     doubtful_encodings: list[str] = field(default_factory=list)
+    unannounced_tables: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
     def notes(self) -> list[str]:
@@ -40,4 +41,7 @@ class Report:
                 f"--encoding has probably garbled {some_of(self.doubtful_encodings)}, which would "
                 "be valid UTF-8. Convert the other files to UTF-8 instead, for example with iconv."
             )
+        if self.unannounced_tables:
+            tables = some_of(self.unannounced_tables)
+            notes.append(f"Read {tables} as records; --input-format text would read every word.")
         return notes + self.remarks

@@ -203,3 +203,8 @@ def test_lexical_statistics(monkeypatch):
     zipfian = "".join(f"w{rank} " * (5040 // rank) for rank in range(1, 11))
     assert ngramprob.count(texts=zipfian).statistics().zipf_exponent == approx(1)
     assert ngramprob.count(texts="a b c d e f").statistics().heaps_exponent == approx(1)
+
+
+def test_a_table_of_short_texts_is_no_frequency_list(sam):
+    Path("a.csv").write_text("text,label\nham,7\nI am,9\n")
+    assert sam.keyness("a.csv") == sam.keyness(ngramprob.count("a.csv"))

@@ -80,7 +80,7 @@ def test_block_edges_change_no_byte(block_size, texts, tokenizer, mode, size):
     models = []
     for own in (size, 1 << 20):
         block_size(own)
-        models.append(ngramprob.count(paths, tokenizer=tokenizer, sentences=mode))
+        models.append(ngramprob.count(paths, texts=texts, tokenizer=tokenizer, sentences=mode))
     assert bytes_of(models[0]) == bytes_of(models[1])
 
 

@@ -143,3 +143,13 @@ def test_no_marker_or_orphan_shows(pride):
         assert text.count("“") == text.count("”") and text.count("(") == text.count(")")
         assert not re.search(r" [,;?!”)]|[“(] |  ", text)
     assert ngramprob.count(texts="ab cd", tokenizer="chars").sample()[0].text == "ab cd"
+
+
+@pytest.mark.parametrize(
+    "smoothing", ["mle", "laplace", "kneser-ney", "stupid-backoff", ngramprob.Tuned(PRIDE)]
+)
+def test_an_order_longer_than_any_sentence(smoothing):
+    rows = ngramprob.count(texts="a b", order=6).sample(
+        "a b a b a", limit=50, seed=1, smoothing=smoothing
+    )
+    assert all(row.text.startswith("a b a b a") for row in rows)

@@ -260,3 +260,19 @@ def test_skip_bad_passes_over_bad_bytes_and_endless_runs():
     model = ngramprob.count(path, reading=Reading(skip_bad=True))
     assert (model.top().column("ngram"), model.report.bad_records) == (["a"], 2)
     assert b"".join(model.filter(path, reading=Reading(skip_bad=True))) == b'{"text": "a"}\n'
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "al\thi there\nbo\ttext\nal\tok then\n",
+        "The\tDT\ntext\tNN\nis\tVBZ\n",
+        "Dear all, text\nme now, or else\nnever.\n",
+    ],
+)
+def test_the_word_text_does_not_make_a_table(content):
+    assert sentences_of(paths=write("a.txt", content)) == sentences_of(content)
+
+
+def test_a_header_with_spaces_after_its_commas():
+    assert sentences_of(paths=write("piped", "id, text\n1, a b\n2, c\n")) == ["a b", "c"]
