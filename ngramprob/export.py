@@ -12,7 +12,7 @@ from xopen import xopen
 from ngramprob import formats
 from ngramprob.arrays import slabs
 from ngramprob.counts.corpus import TEXT_ARRAYS, Corpus
-from ngramprob.errors import InputError, require, require_choice
+from ngramprob.errors import InputError, require
 from ngramprob.files import Path, refuse_overwrite, replacing
 from ngramprob.opening import first_bytes, is_arpa
 from ngramprob.results import Ngram
@@ -22,6 +22,7 @@ from ngramprob.storage import HEADER_SIZE, Writer, is_model
 from ngramprob.text.sources import COMPRESSION_SUFFIXES, suffix_of
 
 _COLUMNS = ("ngram", "count", "probability", "order")
+_ALIASES = {".ngp": "model", ".lm": "arpa"}
 _SLAB = 1 << 18
 
 
@@ -29,19 +30,16 @@ def export(
     corpus: Corpus, output: Path, kind: str | None, order: int | None, prune: Sequence[int]
 ) -> None:
     name = str(output)
-    kind = kind or {".ngp": "model", ".lm": "arpa"}.get(suffix_of(name), suffix_of(name)[1:])
-    if kind not in EXPORT_KINDS and "." not in kind:
+    suffix = suffix_of(name)
+    kind = kind or _ALIASES.get(suffix, suffix[1:])
+    if kind not in EXPORT_KINDS:
         raise InputError(
             f"The name {name} does not say what to export. End it in .arpa, .tsv, .csv, .parquet "
             "or .ngp, or give --to."
         )
-    require_choice("kind of export", kind, EXPORT_KINDS)
     require(not prune or kind == "arpa", "--prune applies to ARPA files only.")
     require(order is None or kind != "model", "A model is exported whole: leave out -n.")
-    require(
-        order is None or 1 <= order <= corpus.order,
-        f"{corpus.name} has order {corpus.order}, so -n can be 1 to {corpus.order}.",
-    )
+    highest = corpus.order_up_to_own(order)
     require(
         kind not in ("model", "parquet") or not name.endswith((*COMPRESSION_SUFFIXES, "-")),
         f"A {kind} file can be neither compressed nor piped. Give -o a plain file name.",
@@ -59,12 +57,12 @@ def export(
         [corpus.name],
     )
     corpus.container.verify()  # or damage would live on where no checksum shows it
-    orders = [order] if order else list(range(1, corpus.order + 1))
+    orders = list(range(order or 1, highest + 1))
     with _opened(name) as file:
         if kind == "arpa":
             from ngramprob.lm.arpa_writer import arpa_bytes
 
-            for piece in arpa_bytes(corpus, orders[-1], prune):
+            for piece in arpa_bytes(corpus, highest, prune):
                 file.write(memoryview(piece))  # type: ignore[arg-type]
         elif kind == "model":
             _write_without_text(corpus, file)

@@ -59,8 +59,12 @@ def open_corpus(path: Path, **changes: Any) -> Corpus:
 
 
 def _container(name: str) -> Container:
-    is_pipe = os.path.exists(name) and not os.path.isfile(name) and not os.path.isdir(name)
-    if not is_pipe and not os.path.isdir(name):
+    if os.path.isdir(name):
+        raise ModelError(
+            f"{name} is a folder. Name a model, or count it: ngramprob count {shlex.quote(name)}"
+        )
+    is_pipe = os.path.exists(name) and not os.path.isfile(name)
+    if not is_pipe:
         with open(name, "rb") as file:
             start = file.read(len(SIGNATURE))
         if start == SIGNATURE:
@@ -74,15 +78,12 @@ def _container(name: str) -> Container:
         buffer = io.BytesIO()
         convert(name, Writer(buffer), Settings(tokenizer="whitespace", keep_boilerplate=True))
         return Container(buffer.getbuffer().toreadonly(), name)
-    if os.path.isdir(name):
-        raise ModelError(
-            f"{name} is a folder. Name a model, or count it: ngramprob count {shlex.quote(name)}"
-        )
-    if first_bytes(name).startswith(b"mmap lm "):
+    start = first_bytes(name)
+    if start.startswith(b"mmap lm "):
         raise ModelError(
             f"{name} is in KenLM's binary format. Give the ARPA file that it was made from."
         )
-    if first_bytes(name).startswith(SIGNATURE):
+    if start.startswith(SIGNATURE):
         raise ModelError(f"{name} is a compressed model. Decompress it first.")
     raise ModelError(
         f"{name} is neither an ngramprob model nor an ARPA file. "

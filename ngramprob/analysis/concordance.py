@@ -10,10 +10,10 @@ from ngramprob.analysis.parts import sentence_starts
 from ngramprob.analysis.passages import Passages
 from ngramprob.arrays import Array, factorize
 from ngramprob.counts.corpus import Corpus
+from ngramprob.counts.vocabulary import fold_case
 from ngramprob.errors import InputError, require
 from ngramprob.hashing import mix, seed_of
 from ngramprob.rows import Column, Rows
-from ngramprob.settings import lowercase
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,8 @@ def sorted_by(corpus: Corpus, positions: Array, length: int, keys: str) -> Array
             columns = [positions + distance for distance in range(length)]
         for column in columns:
             ids, indices = factorize(corpus.stream.at(column))
-            words = [lowercase(word) for word in corpus.vocabulary.decode(ids)]
-            order = {word: rank for rank, word in enumerate(sorted(set(words)))}
-            folded = np.array([order[word] for word in words], np.int64)
-            ranks = factorize(ranks * len(order) + folded[indices])[1]
+            words, folded = fold_case(corpus.vocabulary.decode(ids))
+            ranks = factorize(ranks * len(words) + folded[indices])[1]
     return positions[np.argsort(ranks, kind="stable")]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ngramprob.arrays import Array
 from ngramprob.counts.queries import QueryParser
-from ngramprob.counts.vocabulary import Vocabulary
+from ngramprob.counts.vocabulary import Vocabulary, lowercase_all
 from ngramprob.errors import require
 from ngramprob.settings import lowercase
 from ngramprob.text.wordlists import STOP_WORDS
@@ -28,10 +28,6 @@ class Pattern(NamedTuple):
 
 def _where(words: list[str], test: Callable[[str], object]) -> Array:
     return np.fromiter(map(bool, map(test, words)), bool, len(words))
-
-
-def _lowered(words: list[str]) -> list[str]:
-    return lowercase("\n".join(words)).split("\n")
 
 
 def parse_pattern(
@@ -57,7 +53,7 @@ def parse_pattern(
     if not wild and not ignore_case:
         return Pattern(" ".join(tokens), [vocabulary.mask([vocabulary.id_of(t)]) for t in tokens])
 
-    words = _lowered(vocabulary.all()) if ignore_case else vocabulary.all()
+    words = lowercase_all(vocabulary.all()) if ignore_case else vocabulary.all()
     fold = lowercase if ignore_case or parser.corpus.settings.lower else str
     masks = [
         _where(words, re.compile(fnmatch.translate(fold(token))).match) & vocabulary.non_markers()
@@ -80,5 +76,5 @@ def shown_words(
         if stop_words:
             listed = STOP_WORDS.split() if stop_words is True else stop_words
             hidden = {lowercase(word) for word in ([listed] if isinstance(listed, str) else listed)}
-            shown &= ~_where(_lowered(words), hidden.__contains__)
+            shown &= ~_where(lowercase_all(words), hidden.__contains__)
     return shown

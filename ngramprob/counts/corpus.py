@@ -12,7 +12,7 @@ from ngramprob.counts.documents import Documents
 from ngramprob.counts.stream import Phrases, Stream
 from ngramprob.counts.trie import Trie
 from ngramprob.counts.vocabulary import MISSING, Vocabulary
-from ngramprob.errors import ModelError
+from ngramprob.errors import ModelError, require
 from ngramprob.settings import Settings
 from ngramprob.storage import Container
 
@@ -46,6 +46,15 @@ class Corpus:
                 f"{purpose} needs the corpus, and {self.name} was exported without its text. "
                 "Use the full model."
             )
+
+    def order_up_to_own(self, order: int | None) -> int:
+        """The order that was asked for, or else the model's."""
+        require(
+            order is None or 1 <= order <= self.order,
+            f"{self.name} has order {self.order}, so -n can be 1 to {self.order}. "
+            "For a higher order, count the text again with that -n.",
+        )
+        return order or self.order
 
     @property
     def title(self) -> str:

@@ -11,8 +11,7 @@ import numpy as np
 
 from ngramprob.arrays import KEY_BITS, Array, bounds_of, factorize, locate, slabs, tally
 from ngramprob.counts.trie import pack_keys, word_bits
-from ngramprob.counts.vocabulary import Vocabulary
-from ngramprob.settings import lowercase
+from ngramprob.counts.vocabulary import Vocabulary, fold_case
 
 _SLAB = 1 << 20
 
@@ -95,16 +94,16 @@ class Stream:
         firsts[phrases.ids[phrases.bounds[:-1]]] = True
         positions = self.where(firsts)
         growing = np.arange(len(sizes))
-        nodes, reached = np.zeros(len(growing), np.int64), np.zeros(len(positions), np.int64)
+        nodes = np.zeros(len(growing), np.int64)
+        reached = (np.cumsum(firsts) - 1).take(self.ids.take(positions))
         hits, hit_kinds = [positions[:0]], [positions[:0]]
         for depth in range(int(sizes.max(initial=0))):
             words = phrases.ids[phrases.bounds[growing] + depth]
             keys, nodes = factorize(pack_keys(nodes, words, self._bits))
-            if depth == 0:
-                reached = (np.cumsum(firsts) - 1).take(self.ids.take(positions))
-            for part in slabs(len(positions) if depth else 0, _SLAB):
-                words = self.at(positions[part] + depth)
-                reached[part] = locate(keys, pack_keys(reached[part], words, self._bits))
+            if depth:  # the first words were looked up above, in a table
+                for part in slabs(len(positions), _SLAB):
+                    words = self.at(positions[part] + depth)
+                    reached[part] = locate(keys, pack_keys(reached[part], words, self._bits))
             positions, reached = positions[reached >= 0], reached[reached >= 0]
 
             ends = sizes[growing] == depth + 1
@@ -145,7 +144,7 @@ class Stream:
 
     def folded(self) -> "Stream":
         """The same text in lower case."""
-        lowered = lowercase("\n".join(self.vocabulary.all())).split("\n")
-        ranks = {word: rank for rank, word in enumerate(sorted(dict.fromkeys(lowered)))}
-        ids = np.fromiter(map(ranks.__getitem__, lowered), self.ids.dtype, len(lowered))
-        return Stream(ids.take(self.ids), Vocabulary(*Vocabulary.pack(list(ranks))))
+        words, ids = fold_case(self.vocabulary.all())
+        return Stream(
+            ids.astype(self.ids.dtype).take(self.ids), Vocabulary(*Vocabulary.pack(words))
+        )

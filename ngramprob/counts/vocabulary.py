@@ -9,7 +9,7 @@ import numpy as np
 
 from ngramprob.arrays import Array, bounds_of, factorize, ranges
 from ngramprob.hashing import HashIndex, digests
-from ngramprob.settings import BOS, EOS, UNK
+from ngramprob.settings import BOS, EOS, UNK, lowercase
 from ngramprob.storage import Writer
 
 if TYPE_CHECKING:
@@ -136,3 +136,15 @@ class Vocabulary(StringTable):
     def phrases(self, ngrams: Array) -> list[str]:
         """Each row of ids as its words with spaces between them."""
         return list(map(" ".join, zip(*self.words(ngrams.T).tolist(), strict=True)))
+
+
+def lowercase_all(words: list[str]) -> list[str]:
+    """In one call, since no token holds a newline."""
+    return lowercase("\n".join(words)).split("\n")[: len(words)]
+
+
+def fold_case(words: list[str]) -> tuple[list[str], Array]:
+    """The distinct lower-case forms of some words, sorted, and each word's index among them."""
+    lowered = lowercase_all(words)
+    ranks = {word: rank for rank, word in enumerate(sorted(dict.fromkeys(lowered)))}
+    return list(ranks), np.fromiter(map(ranks.__getitem__, lowered), np.int64, len(lowered))

@@ -160,13 +160,12 @@ class Sampler:
             return [table.take(ids[start:stop]).tolist() for start, stop in spans]
 
         def texts(part: slice) -> list[str]:
-            rows = np.arange(len(sizes))[part]
-            pieces = (_Drawn(ids, sizes).only(rows[some]) for some in slabs(len(rows), 1 << 13))
-            return list(
-                chain.from_iterable(
-                    map_on_threads(lambda some: detokenizer.sentences(*some), pieces)
-                )
-            )
+            starts, own = bounds[:-1][part], sizes[part]
+
+            def spaced(some: slice) -> list[str]:
+                return detokenizer.sentences(ids[ranges(starts[some], own[some])], own[some])
+
+            return list(chain.from_iterable(map_on_threads(spaced, slabs(len(own), 1 << 13))))
 
         detokenizer = Detokenizer(words, self._corpus.settings)
         return Rows(Sample, len(sizes), {"text": texts, "tokens": tokens})

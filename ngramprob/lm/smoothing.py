@@ -79,12 +79,7 @@ class Estimator:
 
     def __init__(self, corpus: Corpus, smoothing: Smoothing, order: int | None) -> None:
         self.corpus = corpus
-        self.order = corpus.order if order is None else order
-        require(
-            1 <= self.order <= corpus.order,
-            f"{corpus.name} has order {corpus.order}, so -n can be 1 to {corpus.order}. "
-            "For a higher order, count the text again with that -n.",
-        )
+        self.order = corpus.order_up_to_own(order)
         if smoothing is not None:
             corpus.need_counts("Choosing a smoother")
         self._smoothing = smoothing

@@ -19,6 +19,7 @@ from ngramprob.storage import is_model
 from ngramprob.text.report import Report
 
 if TYPE_CHECKING:
+    from ngramprob.analysis.intervals import Interval
     from ngramprob.analysis.summary import Document, Statistics
     from ngramprob.results import Info
 
@@ -100,10 +101,18 @@ class Base:
     def _estimator(self, smoothing: Smoothing, order: int | None, default: str) -> Estimator:
         return self._estimators(smoothing or (default if self.corpus.has_counts else None), order)
 
-    def _unless_exact(self, smoothing: Smoothing, order: int | None) -> Estimator | None:
+    def _unless_exact(
+        self, smoothing: Smoothing, order: int | None, interval: Interval | None = None
+    ) -> Estimator | None:
         """No estimator is needed where counts are asked for as they are."""
-        is_exact = smoothing in (None, MLE) and order is None and self.corpus.has_counts
-        return None if is_exact else self._estimator(smoothing, order, MLE)
+        if smoothing in (None, MLE) and order is None and self.corpus.has_counts:
+            return None
+        estimator = self._estimator(smoothing, order, MLE)
+        require(
+            not interval or estimator.model.name == MLE,
+            "An interval comes from plain counts, so it takes no smoother or ARPA model.",
+        )
+        return estimator
 
     @guarded
     def info(self) -> Info:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ngramprob.analysis import probability
 from ngramprob.errors import require
-from ngramprob.lm.smoothing import MLE, Estimator, Smoothing
+from ngramprob.lm.smoothing import MLE, Smoothing
 from ngramprob.model.base import Base, each_or_empty, guarded
 from ngramprob.results import Conditional, Neighbour, Probability, Step
 from ngramprob.rows import Row, Rows
@@ -16,15 +16,6 @@ from ngramprob.rows import Row, Rows
 if TYPE_CHECKING:
     from ngramprob.analysis.bayes import Bayes
     from ngramprob.analysis.intervals import Interval
-
-
-def _plain(estimator: Estimator | None, interval: Interval | None) -> Estimator | None:
-    is_smoothed = estimator and estimator.model.name != MLE
-    require(
-        not (interval and is_smoothed),
-        "An interval comes from plain counts, so it takes no smoother or ARPA model.",
-    )
-    return estimator
 
 
 def _with(interval: Interval | None, rows: Rows[Row]) -> Rows[Row]:
@@ -91,10 +82,8 @@ class Probabilities(Base):
         interval: Interval | None = None,
     ) -> Conditional:
         """P(last word | the rest). Raises `NoAnswerError` if the context never occurs."""
-        parsed, estimator = (
-            [self._parser.parse(query)],
-            _plain(self._unless_exact(smoothing, order), interval),
-        )
+        parsed = [self._parser.parse(query)]
+        estimator = self._unless_exact(smoothing, order, interval)
         answer = _with(interval, probability.conditionals(self._parser, parsed, estimator))[0]
         parsed[0].checked()
         if answer.probability is None:
@@ -110,10 +99,8 @@ class Probabilities(Base):
         order: int | None = None,
         interval: Interval | None = None,
     ) -> Rows[Conditional]:
-        parsed, estimator = (
-            self._parser.parse_all(queries),
-            _plain(self._unless_exact(smoothing, order), interval),
-        )
+        parsed = self._parser.parse_all(queries)
+        estimator = self._unless_exact(smoothing, order, interval)
         return _with(interval, probability.conditionals(self._parser, parsed, estimator))
 
     @guarded
@@ -139,7 +126,7 @@ class Probabilities(Base):
     ) -> Rows[Neighbour]:
         """What follows a context, likeliest first; with none, what opens a sentence."""
         query = probability.context_of(self._parser, context, "next")
-        estimator = _plain(self._unless_exact(smoothing, order), interval)
+        estimator = self._unless_exact(smoothing, order, interval)
         if per:
             from ngramprob.analysis.parts import divide, next_within
 
@@ -168,7 +155,7 @@ class Probabilities(Base):
         order: int | None = None,
     ) -> Rows[Neighbour]:
         # A bad option is an error, not an empty row.
-        _plain(self._unless_exact(smoothing, order), interval)
+        self._unless_exact(smoothing, order, interval)
         answer = partial(self.next, limit=limit, smoothing=smoothing, order=order)
         return _with(interval, each_or_empty(Neighbour, "context", contexts, answer))
 

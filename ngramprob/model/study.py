@@ -10,7 +10,7 @@ from ngramprob.files import Path
 from ngramprob.lm.smoothing import Smoothing
 from ngramprob.model.base import Base, each_or_empty, guarded
 from ngramprob.rows import Rows
-from ngramprob.settings import Reading
+from ngramprob.settings import MAX_ORDER, Reading
 
 if TYPE_CHECKING:
     from ngramprob.analysis.classify import Classifier, Verdict
@@ -151,7 +151,9 @@ class Study(Base):
         from ngramprob.analysis.reference import reference_frequencies
 
         self.corpus.need_counts()
-        require(1 <= order <= 12, f"-n is the n-gram order. For {order} rows, use -k {order}.")
+        require(
+            1 <= order <= MAX_ORDER, f"-n is the n-gram order. For {order} rows, use -k {order}."
+        )
         if reference is not None and label is None:
             other = reference.corpus if isinstance(reference, Base) else reference
             theirs = reference_frequencies(self.corpus, other, order, reading, self._new_report())

@@ -49,11 +49,7 @@ def line_texts(
     file: LineFile, settings: Settings, reading: Reading, report: Report
 ) -> Iterator[tuple[list[str], list[str], bool]]:
     """Batches of lines as written, the text that each holds, and whether they are JSON."""
-
-    def skipped() -> None:
-        report.bad_records += 1
-
-    table = Table(display_name(file.source.name), reading, skipped)
+    table = Table(display_name(file.source.name), reading, report)
     kind, first = None, 1
     for lines in file:
         if kind is None and any(line.strip() for line in lines):

@@ -102,10 +102,7 @@ class Reader:
         return self._record_passages(name, parse(each_line(pieces), table), table, has_labels)
 
     def _table(self, name: str) -> Table:
-        def skipped() -> None:
-            self.report.bad_records += 1
-
-        return Table(display_name(name), self.reading, skipped)
+        return Table(display_name(name), self.reading, self.report)
 
     def _counted(self, pieces: Iterable[bytes]) -> Iterator[bytes]:
         for piece in pieces:

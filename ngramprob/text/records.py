@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from ngramprob.errors import InputError
 from ngramprob.settings import Reading, Settings
 from ngramprob.text.limits import LONGEST_RUN, refuse_long_runs
+from ngramprob.text.report import Report
 
 Record: TypeAlias = tuple[int, str, str]  # its line, text and label
 
@@ -19,7 +20,7 @@ class Table(NamedTuple):
 
     name: str
     reading: Reading
-    skipped: Callable[[], None]
+    report: Report
 
     @property
     def text_field(self) -> str:
@@ -49,7 +50,7 @@ class Table(NamedTuple):
                 f"{self.name}, line {line}: {fault}. Mend it, or pass over such records "
                 "with --skip-bad."
             )
-        self.skipped()
+        self.report.bad_records += 1
 
 
 def folded_names(fields: Sequence[str]) -> list[str]:
