@@ -8,6 +8,7 @@ import numpy as np
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
 KEY_BITS = 63  # sort keys are non-negative int64
+_FEW = 1024  # below this many items, NumPy's time goes into the calls and not into the work
 
 
 def narrowest(largest: int) -> np.dtype[Any]:
@@ -76,13 +77,14 @@ def _sort_type(bits: int) -> type[np.integer[Any]]:
 def sort_with_order(keys: Array) -> tuple[Array, Array]:
     """Stably sort non-negative keys; also give the index that each came from. Both are int64.
 
-    `np.sort` is three times as fast as `np.argsort`, so the index rides in the key's low bits
-    wherever there is room for it.
+    `np.sort` is three times as fast as `np.argsort`, so the index rides in the key's low bits.
+    Keys that leave it no room are sorted by their high bits, and then have only a short way to go.
     """
     index_bits = len(keys).bit_length()
     if (bits := int(keys.max(initial=0)).bit_length() + index_bits) > KEY_BITS:
-        order = np.argsort(keys, kind="stable")
-        return keys[order], order
+        order = sort_with_order(keys >> (bits - KEY_BITS))[1]
+        order = order.take(np.argsort(keys.take(order), kind="stable"))
+        return keys.take(order), order
     packed = np.left_shift(keys, index_bits, dtype=_sort_type(bits), casting="unsafe")
     packed |= np.arange(len(keys), dtype=packed.dtype)
     packed.sort()
@@ -91,18 +93,20 @@ def sort_with_order(keys: Array) -> tuple[Array, Array]:
     return packed.astype(np.int64, copy=False), order
 
 
-def factorize(keys: Array) -> tuple[Array, Array]:
-    """The distinct non-negative keys, sorted, and the index of each key among them."""
+def factorize(keys: Array, first: int = 0) -> tuple[Array, Array]:
+    """The distinct non-negative keys, sorted, and each key's rank among them, from `first` on."""
     ordered, order = sort_with_order(keys)
     heads = run_heads(ordered)
-    indices = np.empty(len(keys), np.int64)
-    indices[order] = np.cumsum(heads) - 1
-    return ordered[heads], indices
+    distinct = ordered.take(np.flatnonzero(heads))
+    ranks = heads.astype(np.int64)
+    ranks[:1] = first
+    ordered[order] = np.cumsum(ranks, out=ranks)
+    return distinct, ordered
 
 
 def locate(table: Array, keys: Array) -> Array:
     """The index of each int64 key in a sorted table of non-negative keys, or -1."""
-    if min(len(keys), len(table)) < 512:
+    if min(len(keys), len(table)) < _FEW:
         return search(table, keys)
     # Searches in sorted order stay in cache, and a key that repeats is searched for once.
     shifted, indices = factorize(np.maximum(keys, -1) + 1)
@@ -110,20 +114,45 @@ def locate(table: Array, keys: Array) -> Array:
 
 
 def search(table: Array, keys: Array) -> Array:
-    """`locate`, taking the keys as they come."""
+    """`locate` for keys that are sorted, or few."""
     if len(table) == 0:
         return np.full(len(keys), -1)
-    places: Array = table.searchsorted(keys)
-    places[table.take(places, mode="clip") != keys] = -1
+    is_few = min(len(keys), len(table)) < _FEW
+    places = table.searchsorted(keys) if is_few else _bisect_together(table, keys)
+    places |= _all_bits(table.take(places, mode="clip") != keys)
     return places
 
 
-def pick(values: Array, indices: Array, default: float = 0) -> Array:
-    """`values[indices]`, with a default wherever the index is negative."""
+def _bisect_together(table: Array, keys: Array) -> Array:
+    """For each of some sorted keys, a place in a table: its own, if it has one.
+
+    `searchsorted` waits for memory at every step. Here each step is taken by all keys at once,
+    and the first steps are spared by finding a few evenly spaced entries among the keys.
+    """
+    first, last = np.minimum(table.searchsorted(keys[[0, -1]]), len(table) - 1).tolist()
+    steps = ((last - first) * 16 // len(keys)).bit_length()
+    posts = np.arange(first, last + 1, 1 << steps)
+    starts = keys.searchsorted(table.take(posts))
+    starts[0] = 0
+    places = np.repeat(posts, run_lengths(starts, len(keys)))
+    for part in slabs(len(keys), 1 << 15):
+        own, wanted = places[part], keys[part]
+        for step in (1 << bit for bit in reversed(range(steps))):
+            own += (table[step:].take(own, mode="clip") <= wanted) * narrowest(step).type(step)
+    return places.clip(max=last)
+
+
+def _all_bits(mask: Array) -> Array:
+    """-1 where a mask holds and 0 elsewhere. Bit operations beat assigning through a mask."""
+    return -mask.view(np.int8)
+
+
+def pick(values: Array, indices: Array) -> Array:
+    """`values[indices]`, with 0 wherever the index is negative."""
     if len(values) == 0:
-        return np.full((len(indices), *values.shape[1:]), default, values.dtype)
-    picked = values.take(indices, axis=0, mode="clip")
-    picked[indices < 0] = default
+        return np.zeros(len(indices), values.dtype)
+    picked = values.take(np.maximum(indices, 0), mode="clip")
+    picked *= indices >= 0
     return picked
 
 

@@ -18,7 +18,7 @@ from ngramprob.opening import first_bytes, is_arpa
 from ngramprob.results import Ngram
 from ngramprob.rows import Rows
 from ngramprob.settings import EXPORT_KINDS
-from ngramprob.storage import HEADER_SIZE, Writer, is_model
+from ngramprob.storage import HEADER_SIZE, Unsaved, is_model
 from ngramprob.text.sources import COMPRESSION_SUFFIXES, suffix_of
 
 _COLUMNS = ("ngram", "count", "probability", "order")
@@ -60,7 +60,7 @@ def export(
     orders = list(range(order or 1, highest + 1))
     with _opened(name) as file:
         if kind == "arpa":
-            from ngramprob.lm.arpa_writer import arpa_bytes
+            from ngramprob.lm.arpa.writer import arpa_bytes
 
             for piece in arpa_bytes(corpus, highest, prune):
                 file.write(memoryview(piece))  # type: ignore[arg-type]
@@ -109,11 +109,10 @@ def _opened(name: str) -> Iterator[BinaryIO]:
 
 
 def _write_without_text(corpus: Corpus, file: BinaryIO) -> None:
-    writer = Writer(file)
-    for name, array in corpus.arrays.items():
-        if name.partition(".")[0] not in (*TEXT_ARRAYS, "padding"):
-            writer.add(name, array)
-    writer.finish(corpus.manifest | {"settings": asdict(corpus.settings)})
+    left_out = (*TEXT_ARRAYS, "padding")
+    arrays = {k: array for k, array in corpus.arrays.items() if k.partition(".")[0] not in left_out}
+    manifest = corpus.manifest | {"settings": asdict(corpus.settings)}
+    Unsaved(arrays, manifest, corpus.name).write(file)
 
 
 def _count_rows(corpus: Corpus, orders: list[int]) -> Iterator[Rows[Ngram]]:

@@ -7,7 +7,8 @@ import numpy as np
 from ngramprob.arrays import Array, bounds_of, ranges
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-_MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
+_PIECE = 16  # bytes, which is more than nearly all words have
+_MASKS = (np.tri(_PIECE + 1, _PIECE, -1, np.uint8) * np.uint8(255)).view("<u8")  # for each size
 
 
 def mix(values: Array) -> Array:
@@ -27,40 +28,69 @@ def seed_of(seed: int | None) -> Array:
 
 
 def digests(data: Array, starts: Array, sizes: Array) -> Array:
-    """A 64-bit hash of each of some stretches of bytes, read eight bytes at a time."""
-    padded = np.concatenate([data, np.zeros(8, np.uint8)])
-    eights: Array = np.ndarray(len(data) + 1, "<u8", padded, strides=(1,))  # one at every byte
-    hashes = eights[starts] & _MASKS.take(sizes, mode="clip")
-    hashes += sizes.astype(np.uint64) * GOLDEN
-    hashes = mix(hashes)
-    if len(long := np.flatnonzero(sizes > 8)):
-        counts = (sizes.take(long) - 1) >> 3
-        depths = ranges(np.ones_like(long), counts) << 3
+    """A 64-bit hash of each of some stretches of bytes."""
+    padded = np.concatenate([data, np.zeros(_PIECE, np.uint8)])
+    pieces: Array = np.ndarray(len(data) + 1, f"V{_PIECE}", padded, strides=(1,))  # at every byte
+    hashes = _piece_digests(pieces[starts], sizes)
+    if len(long := np.flatnonzero(sizes > _PIECE)):
+        counts = (sizes.take(long) - 1) // _PIECE
+        depths = ranges(np.ones_like(long), counts) * _PIECE
         owners = np.repeat(long, counts)
-        rest = eights[starts.take(owners) + depths]
-        rest &= _MASKS.take(sizes.take(owners) - depths, mode="clip")
-        rest = mix(rest + depths.astype(np.uint64) * GOLDEN + hashes.take(owners))
-        hashes[long] = np.add.reduceat(rest, bounds_of(counts)[:-1])
+        rest = _piece_digests(pieces[starts.take(owners) + depths], sizes.take(owners) - depths)
+        hashes[long] = np.add.reduceat(mix(rest + hashes.take(owners)), bounds_of(counts)[:-1])
     return hashes
 
 
+def _piece_digests(pieces: Array, sizes: Array) -> Array:
+    """`sizes` are how many bytes remain of each stretch, from the start of its piece."""
+    halves = pieces.view("<u8").reshape(-1, 2)
+    halves &= _MASKS.take(sizes, axis=0, mode="clip")
+    hashes = _stir(_stir(halves[:, 0].copy()))
+    hashes += halves[:, 1]
+    hashes = _stir(hashes)
+    hashes += sizes.astype(np.int64, copy=False).view(np.uint64)
+    return hashes
+
+
+def _stir(values: Array) -> Array:
+    """One round of `mix`, in place."""
+    values *= GOLDEN
+    values ^= values >> np.uint64(32)
+    return values
+
+
 class HashIndex:
-    """Finds hashes among distinct ones: sorted, with a directory of where their top bits start."""
+    """Finds hashes among distinct ones, with one read from memory for most.
+
+    A hash's top bits choose a slot, and it takes the first free one from there on. The slot holds
+    its other bits, and below them its index plus 1.
+    """
 
     def __init__(self, hashes: Array) -> None:
-        bits = len(hashes).bit_length() + 1
-        self._shift = np.uint64(64 - bits)
-        order = np.argsort(hashes)
-        self._hashes = np.append(hashes.take(order), np.uint64(2**64 - 1))
-        self._indices = np.append(order, -1).astype(np.int32)
-        sizes = np.bincount((hashes >> self._shift).view(np.int64), minlength=1 << bits)
-        self._directory = bounds_of(sizes).astype(np.int32)
+        self._bits = len(hashes).bit_length()
+        self._slots = np.zeros(4 << self._bits, np.uint64)
+        places, entries = self._split(hashes)
+        entries += np.arange(1, len(hashes) + 1, dtype=np.uint64)
+        while len(entries):
+            free = np.flatnonzero(self._slots.take(places) == 0)
+            self._slots[places.take(free)] = entries.take(free)
+            lost = np.flatnonzero(self._slots.take(places) != entries)
+            places, entries = (places.take(lost) + 1) % len(self._slots), entries.take(lost)
+
+    def _split(self, hashes: Array) -> tuple[Array, Array]:
+        places = hashes >> np.uint64(62 - self._bits)
+        return places.view(np.int64), hashes << np.uint64(self._bits)
 
     def find(self, hashes: Array) -> Array:
         """The index that each hash had among those given at first, or -1."""
-        places = self._directory.take((hashes >> self._shift).view(np.int64)).astype(np.int64)
-        others = behind = np.flatnonzero(self._hashes.take(places) != hashes)
-        while len(behind := behind[self._hashes.take(places[behind]) < hashes[behind]]):
-            places[behind] += 1
-        places[others[self._hashes.take(places[others]) != hashes[others]]] = -1
-        return self._indices.take(places)
+        places, tags = self._split(hashes)
+        found = self._slots.take(places)
+        found ^= tags  # which leaves only the index, if the slot is the hash's own
+        astray = np.flatnonzero(found >= 1 << self._bits)
+        places, tags = places.take(astray), tags.take(astray)
+        while len(astray):
+            entries = self._slots.take(places, mode="wrap")
+            found[astray] = (tried := (entries ^ tags) * (entries != 0))
+            again = np.flatnonzero(tried >= 1 << self._bits)
+            astray, places, tags = astray.take(again), places.take(again) + 1, tags.take(again)
+        return np.subtract(found, 1, dtype=np.int32, casting="unsafe")

@@ -1,6 +1,5 @@
 """A path in; the model that is there out, or what to do instead."""
 
-import io
 import os
 import re
 import shlex
@@ -10,8 +9,7 @@ from typing import Any
 from ngramprob.counts.corpus import Corpus
 from ngramprob.errors import InputError, ModelError, require
 from ngramprob.files import Path
-from ngramprob.settings import Settings
-from ngramprob.storage import SIGNATURE, Container, Writer
+from ngramprob.storage import SIGNATURE, Container, Unsaved
 
 
 def first_bytes(path: Path) -> bytes:
@@ -58,7 +56,7 @@ def open_corpus(path: Path, **changes: Any) -> Corpus:
     return corpus
 
 
-def _container(name: str) -> Container:
+def _container(name: str) -> Container | Unsaved:
     if os.path.isdir(name):
         raise ModelError(
             f"{name} is a folder. Name a model, or count it: ngramprob count {shlex.quote(name)}"
@@ -73,11 +71,9 @@ def _container(name: str) -> Container:
         if sum(a != b for a, b in zip(start, SIGNATURE, strict=False)) <= len(start) // 32:
             raise ModelError(f"{name} is empty, damaged or truncated. Count the text again.")
     if is_pipe or is_arpa(name):
-        from ngramprob.lm.arpa_reader import convert
+        from ngramprob.lm.arpa.reader import read_arpa
 
-        buffer = io.BytesIO()
-        convert(name, Writer(buffer), Settings(tokenizer="whitespace", keep_boilerplate=True))
-        return Container(buffer.getbuffer().toreadonly(), name)
+        return read_arpa(name)
     start = first_bytes(name)
     if start.startswith(b"mmap lm "):
         raise ModelError(

@@ -7,8 +7,10 @@ Reading maps the file: nothing is loaded until it is used.
 import json
 import math
 import mmap
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -50,6 +52,10 @@ class Writer:
         with self.appending(name, array.dtype, array.shape[1:]) as append:
             append(array)
 
+    def add_all(self, arrays: dict[str, Array]) -> None:
+        for name, array in arrays.items():
+            self.add(name, array)
+
     @contextmanager
     def appending(
         self, name: str, dtype: np.dtype[Any], row: tuple[int, ...] = ()
@@ -70,8 +76,8 @@ class Writer:
         length = (self._size - start) // (dtype.itemsize * math.prod(row))
         self._describe(name, dtype, [length, *row], start, self._size)
 
-    def finish(self, manifest: dict[str, Any]) -> None:
-        """Write the manifest, then a checksum of everything, then the header."""
+    def finish(self, manifest: dict[str, Any]) -> str:
+        """Write the manifest, then a checksum of everything, then the header. Returns the sum."""
         self.add("manifest", np.frombuffer(json.dumps(manifest, sort_keys=True).encode(), np.uint8))
         end = self._size + _CHECKSUM_SIZE
         self._describe("checksum", np.dtype(np.uint8), [_CHECKSUM_SIZE], self._size, end)
@@ -81,6 +87,7 @@ class Writer:
         self._file.write(self._hash.digest())
         self._file.seek(0)
         self._file.write(header)
+        return self._hash.hexdigest()
 
     def _describe(
         self, name: str, dtype: np.dtype[Any], shape: list[int], start: int, stop: int
@@ -132,5 +139,28 @@ class Container:
         if checksum.digest() != self.data[-_CHECKSUM_SIZE:]:
             raise self.damaged()
 
+    def write(self, file: BinaryIO) -> None:
+        file.write(self.data)
+
     def damaged(self) -> ModelError:
         return ModelError(f"{self.name} is damaged or truncated. Count the text again.")
+
+
+class Unsaved:
+    """Serves as a `Container` for arrays that no file holds yet."""
+
+    def __init__(self, arrays: dict[str, Array], manifest: dict[str, Any], name: str) -> None:
+        self.arrays, self.manifest, self.name = arrays, manifest, name
+
+    @cached_property
+    def checksum(self) -> str:
+        with open(os.devnull, "wb") as nowhere:
+            return self.write(nowhere)
+
+    def verify(self) -> None:
+        """What was never stored cannot have been damaged."""
+
+    def write(self, file: BinaryIO) -> str:
+        writer = Writer(file)
+        writer.add_all(self.arrays)
+        return writer.finish(self.manifest)

@@ -34,7 +34,7 @@ def test_the_packages_own_example():
 def test_imports_run_one_way():
     layers = ["text", "counts", "building", "lm", "analysis", "plots", "model", "api", "cli"]
     for depth, layer in enumerate(layers):
-        for path in (ROOT / "ngramprob").glob(f"{layer}/*.py"):
+        for path in (ROOT / "ngramprob").glob(f"{layer}/**/*.py"):
             imported = set(re.findall(r"from ngramprob\.(\w+)", path.read_text()))
             assert not imported & set(layers[depth + 1 :]), path
 

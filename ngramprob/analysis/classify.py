@@ -134,7 +134,7 @@ class Classifier:
 
     def _read(self, passages: Iterable[Passage]) -> Texts:
         corpus, empty = self._corpus, np.empty(0, np.int32)
-        blocks = list(token_stream(passages, corpus.settings, corpus.vocabulary.ids_of))
+        blocks = list(token_stream(passages, corpus.settings, corpus.vocabulary))
         bounds = bounds_of(np.array([len(block.ids) for block in blocks], np.int64))
         starts = [np.minimum(b.documents + bounds[i], bounds[i + 1]) for i, b in enumerate(blocks)]
         return Texts(

@@ -8,7 +8,7 @@ import numpy as np
 
 from ngramprob.analysis.parts import best_within, divide
 from ngramprob.analysis.patterns import StopWords, parse_pattern, shown_words
-from ngramprob.arrays import Array, best_first, run_heads, search, tally
+from ngramprob.arrays import Array, best_first, locate, run_heads, tally
 from ngramprob.counts.corpus import Corpus
 from ngramprob.counts.queries import QueryParser
 from ngramprob.counts.stream import Groups, Phrases, Stream
@@ -130,4 +130,4 @@ def _document_counts(
     pairs = np.sort(matches.found * documents + corpus.documents.holding(matches.positions))
     kinds, holders = np.divmod(pairs[run_heads(pairs)], documents)
     keys, counts = tally(kinds * documents + owners[holders])
-    return counts.take(search(keys, matches.kinds * documents + parts))
+    return counts.take(locate(keys, matches.kinds * documents + parts))

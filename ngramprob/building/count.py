@@ -29,9 +29,9 @@ class _Tokenized(NamedTuple):
 
 
 def _tokenize(settings: Settings, scratch: Scratch, task: tuple[Stored, Layout]) -> _Tokenized:
-    tokens = tokenize_block(Block(load(task[0]), task[1]), settings)
+    tokens, offsets = tokenize_block(Block(load(task[0]), task[1]), settings)
     counts = np.bincount(tokens.ids, minlength=len(tokens.words))
-    arrays = (*strings.uncut(tokens.words), counts, tokens.ids, tokens.offsets, tokens.documents)
+    arrays = (*strings.uncut(tokens.words), counts, tokens.ids, offsets(), tokens.documents)
     return _Tokenized._make([*map(scratch.keep, arrays), tokens.edges])
 
 

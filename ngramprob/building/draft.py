@@ -52,7 +52,7 @@ class Draft:
         self.documents.save(writer)
 
         vocabulary, counts = self.vocabulary.finish()
-        vocabulary.save(writer, "vocabulary")
+        writer.add_all(vocabulary.arrays("vocabulary"))
         # Blocks were counted with markers at both edges, some of which were then cut off.
         markers = [vocabulary.bos, vocabulary.eos]
         counts[markers] -= (int(counts.sum()) - self.stream_size) // 2

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from ngramprob.arrays import Array, narrowest
+from ngramprob.arrays import Array, narrowest, sort_with_order
 from ngramprob.building.scratch import Scratch, Stored, consume
 from ngramprob.counts.vocabulary import Vocabulary
 from ngramprob.settings import BOS, EOS, UNK
@@ -13,6 +13,12 @@ from ngramprob.text.strings import Strings
 
 def sort_words(words: Strings, kept: Array) -> tuple[Vocabulary, Array]:
     """The vocabulary of the distinct words at the indices `kept`, and every word's id in it."""
+    # Arrow sorts twice as fast what is already in order by its first five bytes.
+    data, bounds = strings.uncut(words)
+    starts, sizes, heads = bounds[kept], np.diff(bounds)[kept], np.zeros(len(kept), np.int64)
+    for depth in range(5):
+        heads = heads << 8 | data.take(starts + depth, mode="clip") * (sizes > depth)
+    kept = kept[sort_with_order(heads)[1]]
     order = kept[strings.to_numpy(pc.sort_indices(strings.take(words, kept)))]
     ids = np.zeros(len(words), narrowest(len(order)))
     ids[order] = np.arange(len(order))

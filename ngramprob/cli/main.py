@@ -73,6 +73,9 @@ def _prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     gc.set_threshold(500_000)
+    # Once glibc has freed a block of some size, it reuses smaller ones. Until then each array is
+    # fresh memory from the kernel, which costs more than most arithmetic on it.
+    bytes(30 << 20)
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # the shell closed it
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115

@@ -14,14 +14,14 @@ from ngramprob.counts.trie import Trie
 from ngramprob.counts.vocabulary import MISSING, Vocabulary
 from ngramprob.errors import ModelError, require
 from ngramprob.settings import Settings
-from ngramprob.storage import Container
+from ngramprob.storage import Container, Unsaved
 
 TEXT_ARRAYS = ("text", "offsets", "stream", "documents", "sources", "labels")
 """The families of arrays that a model without its text lacks."""
 
 
 class Corpus:
-    def __init__(self, container: Container) -> None:
+    def __init__(self, container: Container | Unsaved) -> None:
         self.container = container
         self.name, self.arrays = container.name, container.arrays
         self.manifest: dict[str, Any] = container.manifest

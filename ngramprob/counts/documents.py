@@ -113,5 +113,5 @@ class DocumentsBuilder:
         columns["labels"][labelled] = ranks + 1
         for name, values in columns.items():
             writer.add(f"documents.{name}", narrow(values))
-        StringTable(*StringTable.pack(sources)).save(writer, "sources")
-        StringTable(*StringTable.pack(labels)).save(writer, "labels")
+        writer.add_all(StringTable(*StringTable.pack(sources)).arrays("sources"))
+        writer.add_all(StringTable(*StringTable.pack(labels)).arrays("labels"))

@@ -10,7 +10,6 @@ import numpy as np
 from ngramprob.arrays import Array, bounds_of, factorize, ranges
 from ngramprob.hashing import HashIndex, digests
 from ngramprob.settings import BOS, EOS, UNK, lowercase
-from ngramprob.storage import Writer
 
 if TYPE_CHECKING:
     from ngramprob.text.strings import Strings
@@ -35,9 +34,8 @@ class StringTable:
     def parts(arrays: dict[str, Array], name: str) -> tuple[Array, Array]:
         return arrays[name], arrays[f"{name}.bounds"]
 
-    def save(self, writer: Writer, name: str) -> None:
-        writer.add(name, self.data)
-        writer.add(f"{name}.bounds", self.bounds)
+    def arrays(self, name: str) -> dict[str, Array]:
+        return {name: self.data, f"{name}.bounds": self.bounds}
 
     def __len__(self) -> int:
         return len(self._bounds) - 1
@@ -79,13 +77,15 @@ class Vocabulary(StringTable):
         """The ids of a block's words."""
         from ngramprob.text import strings
 
-        if len(words) * 100 < len(self):  # too few to pay for building the index
-            return np.array(self.ids_of_all(words.to_pylist()), np.int32)
         data, bounds = strings.uncut(words)
         return self.ids_at(data, bounds[:-1], np.diff(bounds))
 
     def ids_at(self, data: Array, starts: Array, sizes: Array) -> Array:
         """The ids of words that lie in a buffer, found by their 64-bit hashes as KenLM does."""
+        if len(starts) * 200 < len(self):  # too few to pay for building the index
+            spans = zip(starts.tolist(), (starts + sizes).tolist(), strict=True)
+            words = [str(data.data[a:b], "utf-8", "surrogateescape") for a, b in spans]
+            return np.array(self.ids_of_all(words), np.int32)
         return self._index.find(digests(data, starts, sizes))
 
     @cached_property

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngramprob.arrays import Array, run_heads, run_lengths, search, sort_with_order
+from ngramprob.arrays import Array, factorize, search
 from ngramprob.counts.corpus import Corpus
 from ngramprob.counts.trie import pack_keys
 from ngramprob.counts.vocabulary import MISSING
@@ -78,26 +78,17 @@ class LanguageModel(ABC):
     def _raise_order(self, k: int, contexts: Array, words: Array, probabilities: Array) -> Array:
         """Take words' probabilities from order k − 1 to k, in place. Returns the k-grams' nodes.
 
-        Each distinct k-gram is worked out once, and in sorted order, which stays in cache.
+        Each distinct k-gram is a *case*, worked out once and in sorted order, which stays in
+        cache. Before those come two cases for the contexts that are TOO_EARLY and MISSING.
         """
-        if self.unseen_context != (0, 1):
-            unseen = contexts == MISSING
-            probabilities[unseen] = (
-                self.unseen_context[0] + self.unseen_context[1] * probabilities[unseen]
-            )
         rows = np.flatnonzero(contexts >= 0)
-        keys, order = sort_with_order(
-            pack_keys(contexts.take(rows), words.take(rows), self.trie.bits)
-        )
-        rows, firsts = rows.take(order), np.flatnonzero(run_heads(keys))
-        keys, repeats = keys.take(firsts), run_lengths(firsts, len(rows))
+        cases = np.subtract(contexts, TOO_EARLY, dtype=np.int64)
+        keys, cases[rows] = factorize(pack_keys(contexts, words, self.trie.bits).take(rows), 2)
         found = search(self.trie.keys[k], keys)
         own, rest = self.terms(k, keys >> self.trie.bits, found)
-        rest *= probabilities.take(rows.take(firsts))
-        probabilities[rows] = np.repeat(own + rest, repeats)
-        nodes = np.minimum(contexts, MISSING, dtype=np.int64)
-        nodes[rows] = np.repeat(found, repeats)
-        return nodes
+        probabilities *= np.append([1, self.unseen_context[1]], rest).take(cases)
+        probabilities += np.append([0, self.unseen_context[0]], own).take(cases)
+        return np.append([TOO_EARLY, MISSING], found).take(cases)
 
     def conditional(self, histories: Array, words: Array) -> Array:
         """P(word | its row of history)."""

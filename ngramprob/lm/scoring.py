@@ -7,9 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ngramprob.arrays import Array, bounds_of, ratio
-from ngramprob.counts.corpus import Corpus
 from ngramprob.counts.held_out import lines_as_passages
-from ngramprob.counts.vocabulary import MISSING
 from ngramprob.lm.language_model import LanguageModel
 from ngramprob.parallel import map_on_threads
 from ngramprob.results import Factor, Perplexity, Score
@@ -17,18 +15,7 @@ from ngramprob.rows import Column, Rows
 from ngramprob.settings import Settings
 from ngramprob.text.blocks import Passage
 from ngramprob.text.reader import Reader
-from ngramprob.text.tokens import Tokens, token_stream
-
-
-def id_blocks(corpus: Corpus, passages: Iterable[Passage], settings: Settings) -> Iterator[Tokens]:
-    """Tokenize text into the corpus's ids, with <unk> for the words that it lacks."""
-
-    def renumber(words: object) -> Array:
-        ids = corpus.vocabulary.ids_of(words)
-        ids[ids == MISSING] = corpus.vocabulary.unk
-        return ids
-
-    return token_stream(passages, settings, renumber)
+from ngramprob.text.tokens import token_stream
 
 
 class _Scored(NamedTuple):
@@ -47,12 +34,13 @@ def _scored_blocks(
 
     def with_history() -> Iterator[_Scored]:
         history = np.empty(0, np.int32)
-        for block in id_blocks(corpus, passages, settings):
+        for block in token_stream(passages, settings, corpus.vocabulary):
             ids = np.concatenate([history, block.ids])
             yield _Scored(ids, len(history), block.documents, [])
             history = ids[-corpus.order :]
 
     def score(block: _Scored) -> _Scored:
+        block = block._replace(ids=models[0].known(block.ids))
         for model in models:
             probabilities = model.along(block.ids)
             probabilities[block.ids == corpus.vocabulary.bos] = 1
@@ -130,7 +118,7 @@ def perplexities(models: Sequence[LanguageModel], reader: Reader) -> Rows[Perple
         tokens += int(np.count_nonzero(ids != vocabulary.bos))
         oov += int(np.count_nonzero(is_unknown))
         for index, log10 in enumerate(block.log10):
-            known_log10[index] += log10[~is_unknown].sum()
+            known_log10[index] += log10.sum(where=~is_unknown)
             unknown_log10[index] += log10[is_unknown].sum()
             if not first_zeros[index] and known_log10[index] + unknown_log10[index] == -np.inf:
                 stop = block.lead + int(np.argmin(log10)) + 1

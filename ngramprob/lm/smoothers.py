@@ -178,12 +178,10 @@ class Backoff(LanguageModel):
     is_mixture = False
 
     def is_stored(self, k: int, nodes: Array) -> Array:
-        return ~np.isnan(pick(self.corpus.arrays[f"log10.{k}"], nodes, np.nan))
+        return (nodes >= 0) & ~np.isnan(pick(self.corpus.arrays[f"log10.{k}"], nodes))
 
     def terms(self, k: int, contexts: Array, nodes: Array) -> Terms:
-        stored = pick(self.corpus.arrays[f"log10.{k}"], nodes, np.nan).astype(float)
-        is_absent = np.isnan(stored)
-        own = np.where(is_absent, 0, 10**stored)
-        if k == 1:
-            return own, np.zeros(len(nodes))
-        return own, is_absent * 10 ** self.corpus.arrays[f"backoff.{k - 1}"][contexts].astype(float)
+        is_stored, log10 = self.is_stored(k, nodes), pick(self.corpus.arrays[f"log10.{k}"], nodes)
+        backoffs = self.corpus.arrays[f"backoff.{k - 1}"].take(contexts) if k > 1 else -np.inf
+        values = np.power(10, np.where(is_stored, log10, backoffs), dtype=float)
+        return values * is_stored, values * ~is_stored

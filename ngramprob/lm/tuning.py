@@ -6,8 +6,8 @@ from ngramprob.arrays import Array, ratio
 from ngramprob.counts.corpus import Corpus
 from ngramprob.counts.held_out import held_out_reader
 from ngramprob.files import Path
-from ngramprob.lm.scoring import id_blocks
 from ngramprob.lm.smoothers import MaximumLikelihood
+from ngramprob.text.tokens import token_stream
 
 _MOST_TOKENS = 1_000_000  # far more than a dozen weights need
 _HIGHEST = 0.999  # unknown words keep some mass even if the held-out text has none
@@ -17,7 +17,7 @@ def fit_weights(corpus: Corpus, order: int, path: Path) -> tuple[float, ...]:
     """The weights, from unigrams up, under which the file's text is most likely."""
     reader = held_out_reader(corpus, path)
     ids = np.empty(0, np.int32)
-    for block in id_blocks(corpus, reader, reader.settings):
+    for block in token_stream(reader, reader.settings, corpus.vocabulary):
         if len(ids := np.append(ids, block.ids)) > _MOST_TOKENS:
             break
     if len(ids) == 0:
@@ -25,7 +25,7 @@ def fit_weights(corpus: Corpus, order: int, path: Path) -> tuple[float, ...]:
 
     model, scored = MaximumLikelihood(corpus, order), ids != corpus.vocabulary.bos
     frequencies, applies = [], []
-    for k, (contexts, nodes, _) in enumerate(model.orders_along(ids), 1):
+    for k, (contexts, nodes, _) in enumerate(model.orders_along(model.known(ids)), 1):
         seen = np.flatnonzero(contexts[scored] >= 0)
         counts, totals = np.zeros((2, np.count_nonzero(scored)))
         counts[seen], totals[seen] = model.counts(k, contexts[scored][seen], nodes[scored][seen])

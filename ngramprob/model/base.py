@@ -140,7 +140,7 @@ class Base:
     def save(self, path: Path) -> None:
         refuse_overwrite(path, "a model", is_model)
         with replacing(path) as file:
-            file.write(self.corpus.container.data)
+            self.corpus.container.write(file)
 
     @guarded
     def export(

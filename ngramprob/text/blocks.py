@@ -11,8 +11,7 @@ import numpy as np
 
 from ngramprob.arrays import Array, slabs
 from ngramprob.settings import SENTENCE_MODES, Settings
-from ngramprob.text.chunks import chunk_starts
-from ngramprob.text.sentences import REACH
+from ngramprob.text.chunks import REACH, chunk_starts
 
 BLOCK_SIZE = 4 << 20
 
@@ -59,7 +58,7 @@ def pack(
         if part.start == 0:
             starts += [len(text) + start for start in passage.starts]
             modes += [SENTENCE_MODES.index(passage.mode)] * len(passage.starts)
-        text += passage.text[part]
+        text += memoryview(passage.text)[part]
         if len(text) < wanted:
             continue
         data = np.frombuffer(text, np.uint8)

@@ -6,12 +6,15 @@ which keeps the distinct chunks few where no spaces are written.
 """
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from ngramprob.arrays import Array
 from ngramprob.settings import Settings
 from ngramprob.text.scripts import UNICODE_SPACES, UNSPACED_RANGES
+
+REACH = 2  # how many chunks to either side can matter to a sentence end
 
 _SPACE, _UNSPACED = 1, 2
 
@@ -20,6 +23,32 @@ def ascii_spaces(data: Array) -> Array:
     is_space: Array = data - np.uint8(9) < 5  # tab to carriage return
     is_space |= data == ord(" ")
     return is_space
+
+
+class Words(NamedTuple):
+    starts: Array
+    sizes: Array
+    ends_line: Array
+
+
+def find_words(data: Array) -> Words:
+    """What stands between ASCII whitespace, in a text that ends in some."""
+    stops = np.flatnonzero(data <= ord(" "))
+    after = data.take(stops)
+    if not (is_space := ascii_spaces(after)).all():  # other control characters belong to words
+        stops, after = stops[is_space], after[is_space]
+    starts = np.empty_like(stops)
+    starts[:1] = 0
+    np.add(stops[:-1], 1, out=starts[1:])
+    sizes, ends_line = np.subtract(stops, starts, out=stops), after == ord("\n")
+    if (is_word := sizes > 0).all():
+        return Words(starts, sizes, ends_line)
+    # Between two spaces lies an empty word, whose line end goes to the last real one.
+    real = np.flatnonzero(is_word)
+    owners = real.searchsorted(np.flatnonzero(ends_line & ~is_word)) - 1
+    ends_line = ends_line.take(real)
+    ends_line[owners[owners >= 0]] = True
+    return Words(starts.take(real), sizes.take(real), ends_line)
 
 
 def chunk_starts(data: Array, settings: Settings) -> Array:

@@ -13,14 +13,13 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ngramprob.arrays import Array, bounds_of, owners_of, ranges, slabs
-from ngramprob.settings import BOS, EOS, GAP, UNK, Settings, lowercase
+from ngramprob.settings import GAP, Settings, lowercase
 from ngramprob.text import sentences, strings, wordlists
 from ngramprob.text.cleaning import compose
+from ngramprob.text.numbering import Numbering, number_words
 from ngramprob.text.scripts import UNSPACED
 from ngramprob.text.strings import Strings
 from ngramprob.text.tokenizers import Chunk, spaces_of, tokenize_chunks
-
-LOCAL_BOS, LOCAL_EOS = 0, 1  # the markers' ids in every block's own vocabulary
 
 _STAND_INS = ("Xxx", "xxx", "000")
 _OPENERS, _CLOSERS = '"“([', ".,;:!?\"”)]'’"
@@ -29,9 +28,9 @@ _SHAPES_REMEMBERED = 200_000
 
 
 class Lexicon(NamedTuple):
-    """Chunk i has the tokens `words[tokens[firsts[i] : firsts[i] + sizes[i]]]`."""
+    """Chunk i has the ids `tokens[firsts[i] : firsts[i] + sizes[i]]`."""
 
-    words: Strings
+    words: Strings | None
     tokens: Array
     breaks: Array
     """For each of `tokens`, whether prose has a sentence end after it, inside its chunk."""
@@ -40,7 +39,7 @@ class Lexicon(NamedTuple):
     flags: Array
 
 
-def build_lexicon(chunks: Strings, settings: Settings) -> Lexicon:
+def build_lexicon(chunks: Strings, settings: Settings, vocabulary: Numbering | None) -> Lexicon:
     plain, plain_words, chunk_shapes = _shapes(chunks, settings)
     shapes, shape_ids = strings.intern(chunk_shapes)
     parsed = _tokenize_shapes(shapes.to_pylist(), settings)
@@ -55,9 +54,8 @@ def build_lexicon(chunks: Strings, settings: Settings) -> Lexicon:
 
     if settings.lower:
         plain_words = strings.transform(plain_words, lowercase)
-    markers = strings.from_list([BOS, EOS, UNK])
-    words, ids = strings.intern(strings.concatenate([markers, shape_tokens, plain_words]))
-    shape_token_ids, plain_word_ids = np.split(ids[len(markers) :], [len(shape_tokens)])
+    words, ids = number_words(strings.concatenate([shape_tokens, plain_words]), vocabulary)
+    shape_token_ids, plain_word_ids = np.split(ids, [len(shape_tokens)])
 
     sizes = shape_sizes[shape_ids]
     slots = ranges(shape_firsts[shape_ids], sizes)
@@ -75,13 +73,9 @@ def _shapes(chunks: Strings, settings: Settings) -> tuple[Array, Strings, String
     if settings.tokenizer == "chars":
         return np.zeros(len(chunks), bool), chunks[:0], chunks
     before, words, after = _peel(chunks, settings)
-    if settings.pretokenized and settings.sentences != "prose":
-        plain = ~_among(pc.ascii_lower(words), [BOS, EOS])
-        kinds = np.zeros(len(words), np.int64)
-    else:
-        plain = _are_plain(words, after, settings)
-        initials = pc.utf8_slice_codeunits(words, 0, 1)
-        kinds = _mask(pc.utf8_is_lower(initials)) + 2 * _mask(pc.utf8_is_decimal(initials))
+    plain = _are_plain(words, after, settings)
+    initials = pc.utf8_slice_codeunits(words, 0, 1)
+    kinds = _mask(pc.utf8_is_lower(initials)) + 2 * _mask(pc.utf8_is_decimal(initials))
     middles = strings.take(
         strings.concatenate([strings.from_list(_STAND_INS), words]),
         np.where(plain, kinds, np.arange(len(words)) + len(_STAND_INS)),

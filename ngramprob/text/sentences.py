@@ -13,9 +13,8 @@ import regex
 from ngramprob.arrays import Array, bounds_of
 from ngramprob.settings import EOS
 from ngramprob.text import wordlists
+from ngramprob.text.chunks import REACH
 from ngramprob.text.cleaning import BYTE_ORDER_MARK, SOFT_HYPHEN, clean
-
-REACH = 2  # how many chunks to either side can matter
 
 # Marks in cleaned text.
 FULL_STOP = SOFT_HYPHEN  # a period that belongs to no abbreviation or number

@@ -21,6 +21,14 @@ def cut(data: Array | bytes, bounds: Array) -> Strings:
     return pa.LargeStringArray.from_buffers(len(bounds) - 1, offsets, pa.py_buffer(data))
 
 
+def with_gaps(data: Array, starts: Array, sizes: Array) -> Any:
+    """View stretches of bytes, in order, as entries 0, 2, 4, …, with a null for each gap."""
+    edges = np.empty(2 * len(starts) + 1, np.int64)
+    edges[:-1:2], edges[1::2], edges[-1] = starts, starts + sizes, len(data)
+    buffers = (b"\x55" * (len(starts) // 4 + 1), edges, data)
+    return pa.Array.from_buffers(pa.large_binary(), len(edges) - 1, [*map(pa.py_buffer, buffers)])
+
+
 def uncut(strings: Strings) -> tuple[Array, Array]:
     """The bytes of some strings and their bounds: the inverse of `cut`."""
     _, offsets, data = strings.buffers()

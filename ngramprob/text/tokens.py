@@ -1,21 +1,20 @@
-"""A block of text in; its sentences out, as `<s> … </s>` in ids of the block's own vocabulary."""
+"""Blocks of text in; their sentences out, as `<s> … </s>` in ids."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
-from ngramprob.arrays import Array, ranges
+from ngramprob.arrays import Array
 from ngramprob.parallel import map_on_threads
-from ngramprob.settings import SENTENCE_MODES, Settings
-from ngramprob.text import sentences, strings
-from ngramprob.text.blocks import BLOCK_SIZE, Block, Layout, Passage, pack
-from ngramprob.text.chunks import chunk_starts
-from ngramprob.text.lexicon import LOCAL_BOS, LOCAL_EOS, build_lexicon
-from ngramprob.text.strings import Strings
+from ngramprob.settings import Settings
+from ngramprob.text.blocks import BLOCK_SIZE, Block, Passage, pack
+from ngramprob.text.numbering import LOCAL_EOS, Numbering, markers_of
+
+if TYPE_CHECKING:
+    from ngramprob.text.strings import Strings
 
 Item = TypeVar("Item")
-_PROSE, _LINES = SENTENCE_MODES.index("prose"), SENTENCE_MODES.index("lines")
 
 
 class Edges(NamedTuple):
@@ -28,81 +27,62 @@ class Edges(NamedTuple):
 
 
 class Tokens(NamedTuple):
-    words: Strings
+    words: "Strings"
+    """What the ids stand for, unless they are a model's."""
     ids: Array
-    offsets: Array
-    """For each id, the byte of the block's own text at which its chunk starts."""
     documents: Array
     """The index in `ids` of each document that starts in the block's own text."""
     edges: Edges
 
     def decode(self) -> list[str]:
+        from ngramprob.text import strings
+
         return list(strings.take(self.words, self.ids).to_pylist())
 
 
-def tokenize_block(block: Block, settings: Settings) -> Tokens:
-    text, layout = block
-    starts = chunk_starts(text, settings)
-    distinct, chunks = strings.intern(strings.cut(text, np.append(starts, len(text))))
-    lexicon = build_lexicon(distinct, settings)
-    flags = lexicon.flags.take(chunks)
-    ends, is_prose = _sentence_ends(flags, starts, layout)
+def tokenize_block(
+    block: Block, settings: Settings, vocabulary: Numbering | None = None
+) -> tuple[Tokens, Callable[[], Array]]:
+    """The tokens, in ids of the block's own vocabulary unless one is given.
 
-    own = slice(*starts.searchsorted([layout.own.start, layout.own.stop]))
-    chunks, flags, ends, is_prose = chunks[own], flags[own], ends[own], is_prose[own]
-    sizes = lexicon.sizes.take(chunks)
-    if settings.tokenizer == "chars":
-        sizes += (flags & sentences.SPACED != 0) & ~ends & (sizes > 0)
-    slots = lexicon.firsts.take(chunks)
-    offsets = np.subtract(starts[own], layout.own.start, dtype=np.uint32, casting="unsafe")
-    is_cut = np.append(False, ends)  # before each token, and after the last
-    if (sizes != 1).any():  # so far there is an item for each chunk: make it one for each token
-        slots, offsets = ranges(slots, sizes), np.repeat(offsets, sizes)
-        is_cut = np.zeros(len(slots) + 1, bool)
-        is_cut[np.cumsum(sizes)[ends]] = True
-        if lexicon.breaks.any():
-            is_cut[1:] |= lexicon.breaks.take(slots) & np.repeat(is_prose, sizes)
-    ids, offsets = _add_markers(lexicon.tokens.take(slots), offsets, is_cut)
+    The function that comes with them gives the byte of the block's own text at which each id's
+    chunk starts. A marker takes that of the token beside it.
+    """
+    if settings.pretokenized and settings.sentences != "prose":
+        from ngramprob.text.pretokenized import split
+    else:
+        from ngramprob.text.raw import split
 
-    documents = layout.starts[
-        (layout.starts >= layout.own.start) & (layout.starts < layout.own.stop)
-    ]
-    documents = offsets.searchsorted((documents - layout.own.start).astype(np.uint32))
-    edges = Edges(len(ids), not is_cut[0], not is_cut[-1])
-    return Tokens(lexicon.words, ids, offsets, documents, edges)
+    words, tokens, starts, is_cut = split(block, settings, vocabulary)
+    sentences = _Sentences(is_cut)
+    ids = sentences.framed(tokens, *markers_of(vocabulary))
+    own, documents = block.layout.own, block.layout.starts
+    documents = starts.searchsorted(documents[(documents >= own.start) & (documents < own.stop)])
+    documents += 2 * sentences.bounds.searchsorted(documents)
+
+    def offsets() -> Array:
+        places = np.subtract(starts, own.start, dtype=np.uint32, casting="unsafe")
+        bounds = sentences.bounds
+        return sentences.framed(places, places[bounds[:-1]], places[bounds[1:] - 1])
+
+    return Tokens(words, ids, documents, Edges(len(ids), not is_cut[0], not is_cut[-1])), offsets
 
 
-def _sentence_ends(flags: Array, starts: Array, layout: Layout) -> tuple[Array, Array]:
-    """For each chunk: whether a sentence ends after it, and whether it is in prose."""
-    firsts = starts.searchsorted(layout.starts)
-    lasts = firsts[firsts > 0] - 1
-    modes = np.repeat(layout.modes, np.diff(firsts, prepend=0, append=len(flags)))
-    is_prose = modes == _PROSE
-    ends = (modes == _LINES) & (flags & sentences.LINE_END != 0)
-    if is_prose.any():
-        ends |= is_prose & sentences.prose_ends(flags, lasts)
-    ends[lasts] = True
-    is_marker = flags & sentences.MARKER != 0
-    ends |= is_marker
-    ends[:-1] |= is_marker[1:]
-    ends[-1:] = True  # the end of all text, or else context that is about to be dropped
-    return ends, is_prose
+class _Sentences:
+    """Where sentences lie among some tokens, and where they will lie between markers."""
 
+    def __init__(self, is_cut: Array) -> None:
+        self.bounds = np.flatnonzero(np.concatenate([[True], is_cut[1:-1], [len(is_cut) > 1]]))
+        moved = self.bounds + 2 * np.arange(len(self.bounds))
+        self._opens, self._closes = moved[:-1], moved[1:] - 1
+        self._is_token = np.ones(moved[-1], bool)
+        self._is_token[self._opens] = self._is_token[self._closes] = False
 
-def _add_markers(tokens: Array, offsets: Array, is_cut: Array) -> tuple[Array, Array]:
-    """Wrap each sentence in markers. A marker takes the offset of the token beside it."""
-    if len(tokens) == 0:
-        return tokens, offsets
-    bounds = np.concatenate([[0], np.flatnonzero(is_cut[1:-1]) + 1, [len(tokens)]])
-    shifts = 2 * np.arange(len(bounds) - 1)
-    opens, closes = bounds[:-1] + shifts, bounds[1:] + shifts + 1
-    is_token = np.ones(closes[-1] + 1, bool)
-    is_token[opens] = is_token[closes] = False
-    ids, places = np.empty(len(is_token), tokens.dtype), np.empty(len(is_token), offsets.dtype)
-    ids[is_token], ids[opens], ids[closes] = tokens, LOCAL_BOS, LOCAL_EOS
-    places[is_token] = offsets
-    places[opens], places[closes] = places[opens + 1], places[closes - 1]
-    return ids, places
+    def framed(self, values: Array, before: Array | int, after: Array | int) -> Array:
+        """A value for each token, with one more before and after each sentence."""
+        framed = np.empty(len(self._is_token), values.dtype)
+        framed[self._is_token], framed[self._opens], framed[self._closes] = values, before, after
+        return framed
 
 
 def stitch(
@@ -130,27 +110,23 @@ def stitch(
 
 
 def token_stream(
-    passages: Iterable[Passage],
-    settings: Settings,
-    renumber: Callable[[Strings], Array] | None = None,
+    passages: Iterable[Passage], settings: Settings, vocabulary: Numbering | None = None
 ) -> Iterator[Tokens]:
-    """Tokenize passages on threads. The blocks' ids, end to end, are whole sentences.
-
-    `renumber` gives words their ids in some other vocabulary, to be used instead.
-    """
+    """Tokenize passages on threads. The blocks' ids, end to end, are whole sentences."""
 
     def stage(block: Block) -> Tokens:
-        tokens = tokenize_block(block, settings)
-        return tokens._replace(ids=renumber(tokens.words).take(tokens.ids)) if renumber else tokens
+        return tokenize_block(block, settings, vocabulary)[0]
 
     blocks = map_on_threads(stage, pack(passages, settings, BLOCK_SIZE // 2))
     for block, kept in stitch(blocks, lambda tokens: tokens.edges):
         documents = np.maximum(block.documents - kept.start, 0)
-        yield block._replace(ids=block.ids[kept], offsets=block.offsets[kept], documents=documents)
+        yield block._replace(ids=block.ids[kept], documents=documents)
 
 
 def sentence_lines(passages: Iterable[Passage], settings: Settings) -> Iterator[str]:
     """The text as a sentence a line with spaces between tokens, in pieces of any length."""
+    from ngramprob.text import strings
+
     after_token = False
     for block in token_stream(passages, settings):
         if len(block.ids) == 0:

@@ -4,11 +4,13 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pytest import approx
 
 import ngramprob
 from ngramprob import InputError, ModelError
-from tests.support import PERSUASION, PRIDE, SAM, table_of
+from tests.support import PERSUASION, PRIDE, SAM, corpora, model_of, table_of
 
 # Spaces for tabs, CRLF, back-offs left out, no <unk>, and a trigram without its beginning `b a`.
 FOREIGN = """written by another tool
@@ -103,6 +105,9 @@ def test_other_tools_files():
         ("-0.1 <s> a", "-0.1 a b", "the 2-gram 'a b' twice"),
         ("ngram 2=2", "ngram 2=3", "line 14: 2 2-grams follow"),
         ("\\end\\", "", "cut short"),
+        ("-0.7 b", "-0.7 a", "line 11: this word is listed twice"),
+        ("-1e-1", "-1e", "line 16: expected a number"),
+        ("\\3-grams:", "\\4-grams:", "line 18: expected .3-grams:, found .4-grams:"),
     ],
 )
 def test_a_bad_line_is_reported(old, new, message):
@@ -152,3 +157,18 @@ def test_the_unknown_word_in_capitals(sam):
     assert ngramprob.load("a.arpa").score("spam")[0].perplexity == approx(
         sam.score("spam")[0].perplexity
     )
+
+
+@given(corpora, st.integers(2, 5), st.randoms(use_true_random=False))
+def test_lines_may_be_shuffled_and_shorter_ngrams_left_out(sentences, order, random):
+    model_of(sentences, order).export("whole.arpa")
+    kept = {k: [] for k in range(1, order + 1)}
+    for line in Path("whole.arpa").read_text().split("\n"):
+        k = line.count(" ") + 1
+        if "\t" in line and (k in (1, order) or random.random() < 0.5):
+            kept[k].insert(random.randint(0, len(kept[k])), line)
+    header = [f"ngram {k}={len(lines)}" for k, lines in kept.items()]
+    sections = [line for k, lines in kept.items() for line in (f"\\{k}-grams:", *lines)]
+    Path("holes.arpa").write_text("\n".join(["\\data\\", *header, *sections, "\\end\\"]))
+    ngramprob.load("holes.arpa").export("again.arpa")
+    assert entries("again.arpa") == approx(entries("holes.arpa"), abs=1e-6)

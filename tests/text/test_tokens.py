@@ -152,12 +152,12 @@ def test_a_chunk_gets_the_same_tokens_through_its_shape(chunks, tokenizer, lower
     chosen = Settings(tokenizer, mode, lower)
     data = [chunk.encode() for chunk in chunks]
     bounds = [sum(map(len, data[:i])) for i in range(len(data) + 1)]
-    lexicon = build_lexicon(strings.cut(b"".join(data), bounds), chosen)
+    lexicon = build_lexicon(strings.cut(b"".join(data), bounds), chosen, None)
     words = lexicon.words.to_pylist()
     for i, direct in enumerate(tokenize_chunks(chunks, chosen)):
         tokens = lexicon.tokens[lexicon.firsts[i] :][: lexicon.sizes[i]]
         assert [words[token] for token in tokens] == direct.tokens, chunks[i]
-        assert chosen.sentences == "lines" or lexicon.flags[i] == direct.flags, chunks[i]
+        assert lexicon.flags[i] == direct.flags, chunks[i]
 
 
 @pytest.mark.parametrize("mark", ['"', ".", "(", ")", "'", "_", "-", "!", '."', "a."])
@@ -172,3 +172,30 @@ def test_a_huge_run_is_refused_with_its_place_but_not_in_chinese():
         ngramprob.count(texts="a\nb\nc " + "x" * (2**20 + 1))
     assert ngramprob.count(texts="a " + "x" * 2**20, tokenizer="whitespace").info().tokens == 2
     assert ngramprob.count(texts="你好" * 600_000, order=1).prob("好").count == 600_000
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.sampled_from([*"aB é\t\n\n\x01\x1c\xa0.", " <s> ", " </S> ", "</s>"]), max_size=60),
+    st.sampled_from(["lines", "none"]),
+    st.booleans(),
+    st.integers(1, 30),
+)
+def test_pretokenized_text_is_split_as_bytes_are(block_size, parts, mode, lower, size):
+    block_size(size)
+    text = "".join(parts) + " end"
+    expected = [[]]
+    for line in (text.lower() if lower else text).encode().split(b"\n"):
+        for word in [*line.split(), *[b"</s>"] * (mode == "lines")]:
+            if word in (b"<s>", b"</s>"):
+                expected.append([])
+            else:
+                expected[-1].append(word.decode())
+    lines = [" ".join(sentence) for sentence in expected if sentence]
+    chosen = {"tokenizer": "whitespace", "sentences": mode, "lower": lower}
+    assert sentences_of(text, **chosen) == lines
+    model = ngramprob.count(texts=text, **chosen)
+    scores, whole = model.score(lines), model.perplexity(texts=text)
+    assert (whole.tokens, whole.oov) == (sum(line.count(" ") + 2 for line in lines), 0)
+    log10 = sum(scores.column("log10_probability"))
+    assert whole.perplexity == pytest.approx(10 ** (-log10 / whole.tokens))

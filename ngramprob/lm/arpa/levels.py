@@ -1,0 +1,95 @@
+"""An ARPA file's n-grams in, in any order; the sorted levels of a trie out.
+
+An *entry* is a row of int32: an n-gram's ids, then the bits of its log probability and, below the
+top order, of its back-off weight. Entries are dealt into partitions by their first word as they
+are read, so that each partition sorts by itself, in cache and on any thread.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ngramprob.arrays import Array, run_heads, sort_with_order
+from ngramprob.counts.trie import Trie, pack_keys, require_room
+from ngramprob.counts.vocabulary import MISSING, Vocabulary
+from ngramprob.errors import ModelError
+from ngramprob.parallel import map_on_threads
+
+_PARTITIONS = 128
+
+
+class Dealt(NamedTuple):
+    """Some entries of one order. Partition p has `entries[bounds[p] : bounds[p + 1]]`."""
+
+    entries: Array
+    bounds: list[int]
+
+
+def deal(ids: Array, numbers: list[Array], vocabulary_size: int) -> Dealt:
+    """`ids` has a row for each word of the n-grams."""
+    partitions, order = sort_with_order(ids[0] // (vocabulary_size // _PARTITIONS + 1))
+    entries = np.stack([*ids, *(column.view(np.int32) for column in numbers)], 1, dtype=np.int32)
+    bounds = partitions.searchsorted(np.arange(_PARTITIONS + 1))
+    return Dealt(entries.take(order, axis=0), bounds.tolist())
+
+
+class _LacksPrefixesError(Exception):
+    """Pruning can leave an n-gram without its beginning."""
+
+
+class Levels:
+    """Fills `arrays`, which has the unigrams at first, with one order after another."""
+
+    def __init__(self, vocabulary: Vocabulary, arrays: dict[str, Array], name: str) -> None:
+        self._vocabulary, self._arrays, self._name = vocabulary, arrays, name
+
+    def add(self, k: int, level: list[Dealt]) -> None:
+        try:
+            self._arrays |= _sorted(self._trie(k - 1), level)
+        except _LacksPrefixesError:
+            self.add(k - 1, self._with_prefixes(k - 1, level))
+            self._arrays |= _sorted(self._trie(k - 1), level)
+        if not (is_first := run_heads(self._arrays[f"keys.{k}"])).all():
+            twice = self._vocabulary.phrases(self._trie(k).ngrams(k, np.flatnonzero(~is_first)))[0]
+            raise ModelError(
+                f"{self._name} lists the {k}-gram {twice!r} twice. Remove one of them."
+            )
+
+    def _trie(self, order: int) -> Trie:
+        return Trie(self._arrays, len(self._vocabulary), order)
+
+    def _with_prefixes(self, k: int, above: list[Dealt]) -> list[Dealt]:
+        """Level k as entries again, and entries with no probability for the k-grams it lacks."""
+        trie = self._trie(k)
+        prefixes = (entries[:, :k] for entries, _ in above)
+        lacking = np.concatenate([some[trie.walk(some) == MISSING] for some in prefixes])
+        lacking = np.unique(lacking, axis=0)
+        zeros = np.zeros(len(lacking), np.float32)
+        numbers = [self._arrays[f"log10.{k}"], self._arrays[f"backoff.{k}"]]
+        return [
+            deal(trie.ngrams(k, np.arange(trie.sizes[k])).T, numbers, trie.sizes[1]),
+            deal(lacking.T, [zeros + np.nan, zeros], trie.sizes[1]),
+        ]
+
+
+def _sorted(trie: Trie, level: list[Dealt]) -> dict[str, Array]:
+    """The arrays of the level above the trie's."""
+    k = trie.order + 1
+    require_room(trie.sizes[k - 1], trie.bits)
+    places = np.sum([bounds for _, bounds in level], axis=0)
+    keys = np.empty(places[-1], np.int64)
+    numbers = np.empty((level[0].entries.shape[1] - k, places[-1]), np.float32)
+
+    def sort_partition(p: int) -> None:
+        entries = np.concatenate([rows[bounds[p] : bounds[p + 1]] for rows, bounds in level])
+        parents = trie.walk(entries[:, : k - 1])
+        if (first := int(parents.min())) == MISSING:
+            raise _LacksPrefixesError
+        own, order = sort_with_order(pack_keys(parents - first, entries[:, k - 1], trie.bits))
+        part = slice(places[p], places[p + 1])
+        np.add(own, first << trie.bits, out=keys[part])
+        for column, values in zip(numbers, entries.view(np.float32).T[k:], strict=True):
+            column[part] = values[order]
+
+    list(map_on_threads(sort_partition, np.flatnonzero(np.diff(places)).tolist()))
+    return dict(zip((f"keys.{k}", f"log10.{k}", f"backoff.{k}"), (keys, *numbers), strict=False))

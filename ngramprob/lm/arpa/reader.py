@@ -1,0 +1,145 @@
+"""An ARPA file in, as KenLM, SRILM or IRSTLM write it; a model's arrays out."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import partial
+from itertools import chain, groupby
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ngramprob.arrays import Array
+from ngramprob.building.words import sort_words
+from ngramprob.counts.vocabulary import Vocabulary
+from ngramprob.errors import ModelError
+from ngramprob.lm.arpa.levels import Dealt, Levels, deal
+from ngramprob.lm.arpa.lines import BadLineError, Lines, Text
+from ngramprob.parallel import map_on_threads
+from ngramprob.settings import BOS, EOS, MAX_ORDER, UNK, Settings
+from ngramprob.storage import Unsaved
+from ngramprob.text import strings
+from ngramprob.text.decoding import read_bytes
+
+_BLOCK_SIZE = 1 << 20
+_ABSENT = -100.0  # what KenLM gives <unk> when a file lacks it
+_SETTINGS = Settings(tokenizer="whitespace", keep_boilerplate=True)
+
+
+def read_arpa(path: str) -> Unsaved:
+    try:
+        arrays, order = _read(_Sections(path))
+    except BadLineError as error:
+        raise ModelError(f"{path}, line {error.args[0]}: {error.args[1]}.") from None
+    return Unsaved(arrays, {"settings": asdict(_SETTINGS), "order": order}, path)
+
+
+class _Sections:
+    """The file, to be taken section by section."""
+
+    def __init__(self, path: str) -> None:
+        self.path, self.line = path, 1
+        self._groups = groupby(self._texts(), lambda text: text.heading)
+
+    def take(self, heading: str) -> Iterator[Text]:
+        """The next section, which must have this heading. `line` becomes the heading's."""
+        found, texts = next(self._groups, ("", iter(())))
+        if (first := next(texts, None)) is None:
+            raise ModelError(
+                f"{self.path} ends before \\end\\, so it is cut short. Copy or export it again."
+            )
+        self.line = first.line
+        if found != heading:
+            raise BadLineError(self.line, f"expected {heading}, found {found[:40]}")
+        return chain([first], texts)
+
+    def whole(self, heading: str) -> Text:
+        data = b"".join(text.data for text in self.take(heading))
+        return Text(heading, data, self.line)
+
+    def require_size(self, k: int, size: int, promised: int) -> None:
+        if size != promised:
+            fault = f"{size:,} {k}-grams follow, but the header promises {promised:,}"
+            raise BadLineError(self.line, f"{fault}, so the file is cut short or edited")
+
+    def _texts(self) -> Iterator[Text]:
+        heading, line = "", 1
+        for block in _blocks(self.path):
+            position = 0
+            for start in [*_headings(block), len(block)]:
+                yield (text := Text(heading, block[position:start], line))
+                line += int(np.count_nonzero(np.frombuffer(text.data, np.uint8) == ord("\n")))
+                if start < len(block):
+                    position = block.index(b"\n", start)
+                    heading = block[start:position].strip().decode(errors="replace")
+
+
+def _blocks(path: str) -> Iterator[bytes]:
+    held: list[bytes | memoryview] = []
+    size = 0
+    for number, piece in enumerate(read_bytes(path)):
+        piece = piece if number else piece.removeprefix(b"\xef\xbb\xbf")
+        size += len(piece)
+        if size >= _BLOCK_SIZE and (stop := piece.rfind(b"\n") + 1):
+            yield b"".join([*held, memoryview(piece)[:stop]])
+            held, size = [piece[stop:]], 0
+        else:
+            held.append(piece)
+    yield b"".join([*held, b"\n"])
+
+
+def _headings(block: bytes) -> Iterator[int]:
+    """Where a line starts with a backslash. A block's first line has its last newline before it."""
+    start = -1
+    while (start := block.find(b"\\", start + 1)) >= 0:
+        if block[start - 1] == ord("\n"):
+            yield start
+
+
+def _read(sections: _Sections) -> tuple[dict[str, Array], int]:
+    if {b"iARPA", b"qARPA"} & set(sections.whole("").data.split()):
+        raise BadLineError(1, "this is IRSTLM's own format. Use: compile-lm --text=yes")
+    sizes = re.findall(rb"ngram\s+(\d+)\s*=\s*(\d+)", sections.whole("\\data\\").data)
+    promised = {int(order): int(size) for order, size in sizes}
+    order = len(promised)
+    if not 1 <= order <= MAX_ORDER or sorted(promised) != list(range(1, order + 1)):
+        raise BadLineError(sections.line, f"expected the sizes of 1 to {MAX_ORDER} orders")
+
+    first = sections.whole("\\1-grams:")
+    has_capital_unk = b"<unk>" not in first.data and b"<UNK>" in first.data
+
+    def lines_of(k: int, text: Text) -> Lines:
+        if has_capital_unk:  # KenLM takes that for the unknown word too
+            text = text._replace(data=text.data.replace(b"<UNK>", b"<unk>"))
+        return Lines(k, text)
+
+    def ngrams(k: int, text: Text) -> Dealt:
+        lines = lines_of(k, text)
+        numbers = [lines.log10(), lines.backoffs()][: 1 + (k < order)]
+        return deal(lines.ids(vocabulary), numbers, len(vocabulary))
+
+    vocabulary, arrays = _unigrams(unigrams := lines_of(1, first))
+    sections.require_size(1, len(unigrams), promised[1])
+    levels = Levels(vocabulary, arrays, sections.path)
+    for k in range(2, order + 1):
+        level = list(map_on_threads(partial(ngrams, k), sections.take(f"\\{k}-grams:")))
+        sections.require_size(k, sum(len(dealt.entries) for dealt in level), promised[k])
+        levels.add(k, level)
+        level.clear()
+    sections.take("\\end\\")
+    return arrays, order
+
+
+def _unigrams(lines: Lines) -> tuple[Vocabulary, dict[str, Array]]:
+    listed, markers = lines.words(), strings.from_list([BOS, EOS, UNK])
+    has_marker = pc.is_in(markers, listed.filter(pc.is_in(listed, markers)))
+    words = strings.concatenate([listed, markers.filter(pc.invert(has_marker))])
+    vocabulary, ids = sort_words(words, np.arange(len(words)))
+    ids = ids[: len(listed)]
+    is_repeat = strings.to_numpy(pc.equal(vocabulary.strings[1:], vocabulary.strings[:-1]))
+    lines.refuse(np.append(False, is_repeat).take(ids), "this word is listed twice")
+
+    log10 = np.full(len(vocabulary), _ABSENT, np.float32)
+    backoffs = np.zeros_like(log10)
+    log10[ids], backoffs[ids] = lines.log10(), lines.backoffs()
+    return vocabulary, vocabulary.arrays("vocabulary") | {"log10.1": log10, "backoff.1": backoffs}
