@@ -172,5 +172,9 @@ def best_first(scores: Array, limit: int | None) -> Array:
         level = np.flatnonzero(scores == cutoff)[: limit - len(above)]
         return np.concatenate([above[best_first(scores[above], None)], level])
     if scores.dtype.kind == "f":
-        return np.argsort(-scores, kind="stable")
+        # Their leading bits put the scores almost in order, and then a merge sort is quick.
+        negated = np.subtract(0, scores, dtype=float)
+        leading = negated.view(np.int64) >> 32
+        order = sort_with_order((leading ^ (leading >> 63 & 2**31 - 1)) + 2**31)[1]
+        return order.take(np.argsort(negated.take(order), kind="stable"))
     return sort_with_order(int(scores.max(initial=0)) - scores.astype(np.int64))[1]

@@ -10,7 +10,8 @@ import numpy as np
 from xopen import xopen
 
 from ngramprob import formats
-from ngramprob.arrays import slabs
+from ngramprob.arrays import bounds_of, slabs
+from ngramprob.cells import Cells, join
 from ngramprob.counts.corpus import TEXT_ARRAYS, Corpus
 from ngramprob.errors import InputError, require
 from ngramprob.files import Path, refuse_overwrite, replacing
@@ -69,14 +70,14 @@ def export(
         elif kind == "parquet":
             _write_parquet(corpus, orders, file)
         else:
-            file.write(formats.header(_COLUMNS, kind).encode())
+            file.write(formats.header(_COLUMNS, kind))
             for rows in _count_rows(corpus, orders):
-                file.writelines(text.encode() for text in formats.render(rows, _COLUMNS, kind))
+                file.writelines(formats.render(rows, _COLUMNS, kind))
 
 
 def _recogniser(kind: str) -> Callable[[Path], bool]:
     if kind in ("tsv", "csv"):
-        return lambda path: first_bytes(path).startswith(formats.header(_COLUMNS, kind).encode())
+        return lambda path: first_bytes(path).startswith(formats.header(_COLUMNS, kind))
     return {"model": _is_bare_model, "arpa": is_arpa, "parquet": _is_count_parquet}[kind]
 
 
@@ -130,8 +131,16 @@ def _write_parquet(corpus: Corpus, orders: list[int], file: BinaryIO) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
+    from ngramprob.text import strings
+
+    def arrow(values: Any) -> Any:
+        if isinstance(values, Cells):
+            return strings.cut(join(values).data, bounds_of(values.sizes))
+        return strings.to_arrow(values)
+
     types = (pa.string(), pa.int64(), pa.float64(), pa.int8())
     schema = pa.schema(zip(_COLUMNS, types, strict=True))
     with pq.ParquetWriter(file, schema, use_dictionary=list(_COLUMNS[1:])) as writer:
         for rows in _count_rows(corpus, orders):
-            writer.write_table(pa.table([rows.values(name) for name in _COLUMNS], schema=schema))
+            columns = [arrow(rows.values(name)) for name in _COLUMNS]
+            writer.write_table(pa.table(columns, schema=schema))

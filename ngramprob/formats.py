@@ -3,71 +3,111 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from json.encoder import encode_basestring
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
-from ngramprob.arrays import Array, run_heads, run_lengths, slabs
+from ngramprob.arrays import Array, owners_of, run_heads, run_lengths, slabs
+from ngramprob.cells import Cells, join, separated
+from ngramprob.parallel import map_on_threads
 from ngramprob.rows import SLAB, Rows, Values
 
 # Tokens hold no tab or line end, so TSV gives them exactly as they are, backslashes and all.
 _TOKEN_FIELDS = frozenset({"ngram", "word", "context", "tokens"})
-_TSV_ESCAPES = {"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"}
+_SEPARATORS = {"tsv": "\t", "text": "\t", "csv": ",", "json": ", "}
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
-def header(fields: Sequence[str], format_: str) -> str:
-    return {"tsv": "\t", "csv": ","}[format_].join(fields) + "\n"
+def header(fields: Sequence[str], format_: str) -> bytes:
+    return (_SEPARATORS[format_].join(fields) + "\n").encode()
 
 
-def render(rows: Rows[Any], fields: Sequence[str], format_: str) -> Iterator[str]:
-    """Pieces of whole lines. The format `text` is TSV with nothing escaped."""
-    for part in slabs(len(rows), SLAB):
-        columns = [_cells(rows.values(field, part), field, format_) for field in fields]
-        if format_ == "json":
-            template = "{" + ", ".join(f'"{field}": %s' for field in fields) + "}"
-            lines = map(template.__mod__, zip(*columns, strict=True))
-        else:
-            lines = map(("," if format_ == "csv" else "\t").join, zip(*columns, strict=True))
-        yield "\n".join(lines) + "\n"
+def render(rows: Rows[Any], fields: Sequence[str], format_: str) -> Iterator[memoryview]:
+    """Pieces of whole lines, in UTF-8. The format `text` is TSV with nothing escaped."""
+
+    def lines(part: slice) -> memoryview:
+        pieces: list[Cells | str] = []
+        for field in fields:
+            pieces += [f'"{field}": '] * (format_ == "json")
+            pieces += [*_pieces(rows.values(field, part), field, format_), _SEPARATORS[format_]]
+        first, last = ("{", "}\n") if format_ == "json" else ("", "\n")
+        return join(first, *pieces[:-1], last).data.data
+
+    if len(rows) > SLAB:
+        lines(slice(1))  # works out whatever all rows share, before several threads would
+    return map_on_threads(lines, slabs(len(rows), SLAB))
 
 
-def _cells(values: Values, field: str, format_: str) -> list[str]:
+def _pieces(values: Values, field: str, format_: str) -> list[Cells | str]:
+    """What to join for one column."""
+    is_json = format_ == "json"
     if isinstance(values, np.ndarray):
-        return _numbers(values, format_ == "json")
+        if values.ndim == 1:
+            return [_numbers(values, is_json)]
+        columns = [_numbers(column, is_json) for column in values.T]
+        return ["[", *separated(columns, ", "), "]"] if is_json else separated(columns, " ")
     try:
-        joined, cells = "".join(values), values
+        cells = values if isinstance(values, Cells) else Cells.of(values)
     except TypeError:  # not all of them are text
-        cells = list(map(_json if format_ == "json" else plain, values))
-        if format_ == "json" or not any(isinstance(value, str | list) for value in values):
-            return cells
-        joined = "".join(cells)
-    if format_ == "json":
-        return list(map(encode_basestring, values))
+        assert not isinstance(values, Cells)
+        cells = Cells.of(list(map(_json if is_json else plain, values)))
+        if is_json or not any(isinstance(value, str | list) for value in values):
+            return [cells]
+    if is_json:
+        return ['"', _escaped(cells, _json_text, b'"\\'), '"']
     if format_ == "csv":
-        return _csv_text(cells)
-    if format_ == "tsv" and field not in _TOKEN_FIELDS:
-        for special, escape in _TSV_ESCAPES.items():
-            if special in joined:
-                cells = [cell.replace(special, escape) for cell in cells]
-    return cells
+        return [_escaped(cells, _csv_text, b'",', b"'=+-@")]
+    is_literal = format_ == "text" or field in _TOKEN_FIELDS
+    return [cells if is_literal else _escaped(cells, _tsv_text, b"\\")]
 
 
-def _numbers(numbers: Array, is_json: bool) -> list[str]:
+def _numbers(numbers: Array, is_json: bool) -> Cells:
     """In a ranked listing the numbers come in runs, and each run is formatted once."""
-    import orjson  # writes the shortest digits as `repr` does, thirty times as fast
-
     starts = np.flatnonzero(run_heads(numbers))
     distinct = numbers.take(starts)
-    text = orjson.dumps(distinct, option=orjson.OPT_SERIALIZE_NUMPY).decode()
-    cells = np.array(text[1:-1].split(","), object)
-    if not is_json and ("e" in text or "null" in text):
-        odd = ~(np.abs(distinct) < 1e15) | (np.abs(distinct) < 1e-4)
-        values, places = np.unique(distinct[odd], return_inverse=True)
-        cells[odd] = np.array(list(map(plain, values.tolist())), object)[places]
-    return cast(list[str], np.repeat(cells, run_lengths(starts, len(numbers))).tolist())
+    cells = Cells.of_numbers(distinct)
+    if not is_json and distinct.dtype.kind == "f":
+        odd = np.flatnonzero(~(np.abs(distinct) < 1e15) | (np.abs(distinct) < 1e-4))
+        if len(odd):  # written with an exponent, or as null
+            values, places = np.unique(distinct[odd], return_inverse=True)
+            cells = cells.replaced(odd, Cells.of(list(map(plain, values.tolist())))[places])
+    return cells[owners_of(run_lengths(starts, len(numbers)))]
+
+
+def _escaped(
+    cells: Cells, escape: Callable[[str], str], specials: bytes, openers: bytes = b""
+) -> Cells:
+    """Escape the cells that hold a control character or a special one, or start with an opener."""
+    cells = join(cells)
+    is_special = cells.data < ord(" ")
+    for byte in specials:
+        is_special |= cells.data == byte
+    if openers:
+        starts = cells.starts[cells.sizes > 0]
+        is_special[starts] |= np.isin(cells.data.take(starts), list(openers))
+    rows = cells.starts.searchsorted(np.flatnonzero(is_special), "right") - 1
+    if len(rows := rows[run_heads(rows)]) == 0:
+        return cells
+    return cells.replaced(rows, Cells.of(list(map(escape, cells[rows].tolist()))))
+
+
+def _tsv_text(text: str) -> str:
+    return text.replace("\\", "\\\\").replace("\t", "\\t").replace("\n", "\\n").replace("\r", "\\r")
+
+
+def _json_text(text: str) -> str:
+    return encode_basestring(text)[1:-1]
+
+
+def _csv_text(text: str) -> str:
+    """Quote as RFC 4180 says, with an apostrophe before what a spreadsheet would evaluate."""
+    if text[:1] in "'=+-@\t\r" and _FORMULA.match(text):
+        text = f"'{text}"
+    if "," in text or '"' in text or "\n" in text or "\r" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text
 
 
 def plain(value: object) -> str:
@@ -105,16 +145,3 @@ def _json(value: object) -> str:
     if isinstance(value, float):
         return repr(value) if math.isfinite(value) else "null"
     return str(value) if type(value) is int else _encode(value)
-
-
-def _csv_text(cells: list[str]) -> list[str]:
-    """Quote as RFC 4180 says, with an apostrophe before what a spreadsheet would evaluate."""
-    cells = [
-        f"'{cell}" if cell[:1] in "'=+-@\t\r" and _FORMULA.match(cell) else cell for cell in cells
-    ]
-    return [
-        '"' + cell.replace('"', '""') + '"'
-        if "," in cell or '"' in cell or "\n" in cell or "\r" in cell
-        else cell
-        for cell in cells
-    ]

@@ -37,7 +37,7 @@ def digests(data: Array, starts: Array, sizes: Array) -> Array:
         depths = ranges(np.ones_like(long), counts) * _PIECE
         owners = np.repeat(long, counts)
         rest = _piece_digests(pieces[starts.take(owners) + depths], sizes.take(owners) - depths)
-        hashes[long] = np.add.reduceat(mix(rest + hashes.take(owners)), bounds_of(counts)[:-1])
+        hashes[long] = np.add.reduceat(mix(mix(rest) + hashes.take(owners)), bounds_of(counts)[:-1])
     return hashes
 
 

@@ -3,17 +3,19 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, islice
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
 class Workers(NamedTuple):
-    executor: Executor
+    executor: "Executor"
     size: int
 
     def pairs(
@@ -45,6 +47,8 @@ def usable_cores() -> int:
 
 @contextmanager
 def threads(jobs: int | None = None) -> Iterator[Workers]:
+    from concurrent.futures import ThreadPoolExecutor
+
     size = jobs or usable_cores()
     executor = ThreadPoolExecutor(size)
     try:

@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar, overload
 
-import numpy as np
-
 from ngramprob.arrays import Array, slabs
+from ngramprob.cells import Cells
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
 Row = TypeVar("Row", bound="DataclassInstance")
-Values: TypeAlias = list[Any] | Array
+Values: TypeAlias = list[Any] | Array | Cells
 Column: TypeAlias = Values | Callable[[slice], Values]
 """A column's values, or a function that makes a slice of them when they are wanted."""
 
@@ -56,14 +55,14 @@ class Rows(Sequence[Row], Generic[Row]):
         return Rows(self.kind, len(range(self._length)[part]), columns, self.total)
 
     def values(self, field: str, part: slice = slice(None)) -> Values:
-        """One field of some rows as it is held: numbers may be an array, with NaN for None."""
+        """One field of some rows as it is held: perhaps `Cells`, or an array with NaN for None."""
         column = self._columns[field]
         return column(part) if callable(column) else column[part]
 
     def column(self, field: str, part: slice = slice(None)) -> list[Any]:
         """One field of some rows, or of all, as Python values."""
         values = self.values(field, part)
-        cells = values.tolist() if isinstance(values, np.ndarray) else values
+        cells = values if isinstance(values, list) else values.tolist()
         return [cell if cell == cell else None for cell in cells]
 
     def __len__(self) -> int:

@@ -1,9 +1,13 @@
 """The array idioms, on inputs large enough to take their batched routes."""
 
+from itertools import product
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from ngramprob.arrays import bounds_of, factorize, locate, sort_with_order
+from ngramprob.arrays import best_first, bounds_of, factorize, locate, sort_with_order
 from ngramprob.hashing import HashIndex, digests
 
 
@@ -33,14 +37,23 @@ def hashes_of(words):
     return digests(np.frombuffer(b"".join(words), np.uint8), bounds_of(sizes)[:-1], sizes)
 
 
-def test_words_that_differ_in_any_two_bytes_or_in_length_are_told_apart():
+def test_words_that_differ_in_two_bytes_or_in_order_or_length_are_told_apart():
     words = {b"a" + b"\0" * size for size in range(70)}
+    words |= {b"".join(letter.encode() * 16 for letter in p) for p in product("abc", repeat=3)}
+    words |= {b"a" * 16 + b"b" * 16, b"b" * 16 + b"a" * 16}
     for i, j in np.ndindex(36, 36):
         for a, b in np.ndindex(8, 8):
             word = bytearray(b"x" * 36)
             word[i], word[j] = a << 4, b
             words |= {bytes(word), bytes(word[:16])}
     words = sorted(words)
+    assert len(set(hashes_of(words).tolist())) == len(words)
     known = words[::2]
     expected = [-1 if i % 2 else i // 2 for i in range(len(words))]
     assert HashIndex(hashes_of(known)).find(hashes_of(words)).tolist() == expected
+
+
+@given(st.lists(st.floats(allow_nan=False) | st.sampled_from([0.0, -0.0, 1.0, 1 + 1e-15])))
+def test_floats_are_ranked_with_ties_in_order(scores):
+    expected = sorted(range(len(scores)), key=lambda index: -scores[index])
+    assert best_first(np.array(scores, float), None).tolist() == expected

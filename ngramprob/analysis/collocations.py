@@ -8,6 +8,7 @@ import numpy as np
 
 from ngramprob.analysis.association import Contingency, log_dice
 from ngramprob.arrays import Array, best_first, factorize, locate, slabs
+from ngramprob.cells import Cells
 from ngramprob.counts.corpus import Corpus
 from ngramprob.counts.trie import pack_keys
 from ngramprob.errors import require, require_choice
@@ -106,14 +107,14 @@ def collocates(
         (0, 0): corpus.tokens,
     }
     return _ranked(
-        margins, word_counts, lambda rows: corpus.vocabulary.decode(words[rows]), by, limit
+        margins, word_counts, lambda rows: corpus.vocabulary.cells(words[rows]), by, limit
     )
 
 
 def _ranked(
     margins: dict[tuple[int, ...], Array | int],
     word_counts: list[Array],
-    names: Callable[[Array], list[str]],
+    names: Callable[[Array], Cells],
     by: str,
     limit: int | None,
 ) -> Rows[Collocation]:
@@ -140,7 +141,5 @@ def _ranked(
     columns |= {
         name: column(name) for name in ("count", "logdice", "pmi", "t", "chi2", "g2", "expected")
     }
-    columns["word_counts"] = lambda part: np.transpose(
-        [c[best[part]] for c in word_counts]
-    ).tolist()
+    columns["word_counts"] = lambda part: np.transpose([c[best[part]] for c in word_counts])
     return Rows(Collocation, len(best), columns, len(counts))

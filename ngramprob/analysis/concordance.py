@@ -9,6 +9,7 @@ import numpy as np
 from ngramprob.analysis.parts import sentence_starts
 from ngramprob.analysis.passages import Passages
 from ngramprob.arrays import Array, factorize
+from ngramprob.cells import Cells
 from ngramprob.counts.corpus import Corpus
 from ngramprob.counts.vocabulary import fold_case
 from ngramprob.errors import InputError, require
@@ -75,7 +76,7 @@ def concordance(
         stops = passages.spans(positions + length - 1)[1] if length > 1 else stops
         return documents.holding(positions), starts, np.maximum(stops, starts)
 
-    def context(part: slice, to_left: bool) -> list[str]:
+    def context(part: slice, to_left: bool) -> Cells:
         holders, starts, stops = (values[part] for values in spans())
         if width is not None:
             return (

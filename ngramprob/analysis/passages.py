@@ -3,14 +3,13 @@
 import re
 import unicodedata
 from functools import cached_property
-from operator import itemgetter
 
 import numpy as np
 
-from ngramprob.arrays import Array, bounds_of, ranges, slabs
+from ngramprob.arrays import Array, bounds_of, slabs
+from ngramprob.cells import Cells, join
 from ngramprob.counts.corpus import Corpus
 from ngramprob.hashing import digests
-from ngramprob.parallel import map_on_threads
 from ngramprob.settings import BOS, EOS, GAP, lowercase
 
 _QUOTES = str.maketrans("“”„‟‘’‚ς", '""""\'\'\'σ')
@@ -34,10 +33,10 @@ class Passages:
         offsets = self._offsets.take(positions).astype(np.int64)
         firsts, ends = self._chunk_edge(positions, -1), self._chunk_edge(positions, 1) + 1
         stops = np.where(ends < len(ids), self._offsets.take(ends, mode="clip"), len(self._text))
-        data, bounds = self._gather(offsets, stops)
+        chunks = join(self._stretches(offsets, stops))
         # The same chunk may have sentence markers among its tokens or not.
         markers = (ends - firsts) * 2 + (ids.take(firsts) == vocabulary.bos)
-        kinds = digests(data, bounds[:-1], stops - offsets) + markers.view(np.uint64)
+        kinds = digests(chunks.data, chunks.starts, chunks.sizes) + markers.view(np.uint64)
         _, examples, places = np.unique(kinds, return_index=True, return_inverse=True)
         aligned = [
             _align(
@@ -58,26 +57,25 @@ class Passages:
         edges[shared] = self._offsets.searchsorted(offsets[shared], side) - (step > 0)  # type: ignore[call-overload]
         return edges
 
-    def _gather(self, starts: Array, stops: Array) -> tuple[Array, Array]:
-        """Stretches of the text end to end, each with one spare byte after it, and their bounds."""
-        sizes = np.clip(stops - starts, 0, len(self._text)) + 1
-        return self._text.take(ranges(starts, sizes), mode="clip"), bounds_of(sizes)
+    def _stretches(self, starts: Array, stops: Array) -> Cells:
+        return Cells(self._text, starts, np.clip(stops - starts, 0, len(self._text)))
 
-    def between(self, starts: Array, stops: Array) -> list[str]:
+    def _snapped(self, places: Array) -> Array:
+        """Each byte, or the first of the character that it lies inside."""
+        for _ in range(3):
+            places = places - _continues(self._text.take(places, mode="clip"))
+        return places
+
+    def between(self, starts: Array, stops: Array) -> Cells:
         """Stretches of the text, each on one line with single spaces."""
-
-        def as_lines(part: slice) -> bytes:
-            data, bounds = self._gather(starts[part], stops[part])
-            data[np.flatnonzero(data - np.uint8(9) < 5)] = ord(" ")  # tab to carriage return
-            is_space = data == ord(" ")
-            data[bounds[1:] - 1], is_space[bounds[1:] - 1] = ord("\n"), True
-            is_spare = is_space & np.append(True, is_space[:-1])
-            is_spare[bounds[1:] - 1] = False
-            return np.asarray(data[~is_spare]).tobytes()
-
-        size = max(len(starts) * (1 << 18) // max(int((stops - starts).sum()), 1), 1)
-        text = b"".join(map_on_threads(as_lines, slabs(len(starts), size))).decode(errors="ignore")
-        return list(map(str.rstrip, text.split("\n")[:-1]))
+        lines = join(self._stretches(self._snapped(starts), self._snapped(stops)), " ")
+        data, ends = lines.data, lines.starts + lines.sizes - 1
+        data[np.flatnonzero(data - np.uint8(9) < 5)] = ord(" ")  # tab to carriage return
+        is_space = data == ord(" ")
+        is_kept = ~(is_space & np.append(True, is_space[:-1]))
+        data[ends], is_kept[ends] = ord("\n"), True
+        data = data[is_kept]
+        return Cells.ended_at(data, np.flatnonzero(data == ord("\n"))).stripped()
 
     @cached_property
     def _document_bytes(self) -> Array:
@@ -87,16 +85,16 @@ class Passages:
     def _bytes_per_character(self) -> int:
         return 1 if np.mean(self._corpus.vocabulary.data >= 0x80) < 0.05 else 3
 
-    def before(self, starts: Array, documents: Array, width: int) -> list[str]:
+    def before(self, starts: Array, documents: Array, width: int) -> Cells:
         """Up to `width` characters before each byte, within its document."""
         reach = (width + 8) * self._bytes_per_character
         texts = self.between(np.maximum(starts - reach, self._document_bytes[documents]), starts)
-        return _cut(texts, slice(-width, None) if width else slice(0))
+        return _cut(texts, width, from_end=True)
 
-    def after(self, stops: Array, documents: Array, width: int) -> list[str]:
+    def after(self, stops: Array, documents: Array, width: int) -> Cells:
         reach = (width + 8) * self._bytes_per_character
         texts = self.between(stops, np.minimum(stops + reach, self._document_bytes[documents + 1]))
-        return _cut(texts, slice(width))
+        return _cut(texts, width, from_end=False)
 
     def lines(self, places: Array, documents: Array) -> Array:
         """The line in its source of each byte. All of a record is on the record's line."""
@@ -112,8 +110,21 @@ class Passages:
         return np.where(records > 0, records, within)
 
 
-def _cut(texts: list[str], part: slice) -> list[str]:
-    return list(map(str.strip, map(itemgetter(part), texts)))
+def _continues(data: Array) -> Array:
+    """Which bytes of UTF-8 are not the first of their character."""
+    return data.view(np.int8) < -64
+
+
+def _cut(texts: Cells, width: int, from_end: bool) -> Cells:
+    """The first or last `width` characters of each text."""
+    inner = np.flatnonzero(_continues(texts.data))
+    starts, stops = texts.starts, texts.starts + texts.sizes
+    edges = stops if from_end else starts
+    characters = edges - inner.searchsorted(edges) + (-width if from_end else width)
+    cuts = characters + (inner - np.arange(len(inner))).searchsorted(characters, "right")
+    cuts = cuts.clip(starts, stops)
+    starts, stops = (cuts, stops) if from_end else (starts, cuts)
+    return Cells(texts.data, starts, stops - starts).stripped()
 
 
 def _skeleton(text: str) -> str:

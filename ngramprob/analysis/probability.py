@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ngramprob.arrays import Array, best_first, bounds_of, ratio, tally
+from ngramprob.cells import Cells
 from ngramprob.counts.corpus import Corpus
 from ngramprob.counts.queries import Query, QueryParser
 from ngramprob.counts.vocabulary import MISSING
@@ -167,10 +168,10 @@ def _listing(
     rows: int,
 ) -> Rows[Neighbour]:
     columns: dict[str, Column] = {
-        "word": lambda part: corpus.vocabulary.decode(words[part]),
+        "word": lambda part: corpus.vocabulary.cells(words[part]),
         "count": counts,
         "total": np.full(len(words), total),
         "probability": shares,
-        "context": [query.text] * len(words),
+        "context": Cells.of([query.text])[np.zeros(len(words), int)],
     }
     return Rows(Neighbour, len(words), columns, rows)

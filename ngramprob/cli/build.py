@@ -172,7 +172,7 @@ def tokenize(
         options.inputs(files), settings=settings, reading=reading, note=out.note
     )
     if out.is_default:
-        out.write(pieces)
+        out.write(map(str.encode, pieces))
         return
     from ngramprob.results import Sample
     from ngramprob.text.decoding import whole_lines

@@ -81,7 +81,7 @@ def kwic(words: tuple[str, ...], model: Model, limit: int | None, out: Output, *
     with out.spelling(model, "" if rest["glob"] or rest["ignore_case"] else query):
         rows = model.kwic(query, limit=limit, **rest)
         if out.value:
-            out.write([f"{rows.total}\n"])
+            out.write([b"%d\n" % rows.total])
         elif out.is_pretty:
             from ngramprob.cli import terminal
 

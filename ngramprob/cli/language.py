@@ -216,5 +216,5 @@ def filter_(files: tuple[str, ...], model: Model, out: Output, **rest: Any) -> N
 
     ngramprob filter crawl.jsonl.gz --max-perplexity 500 > kept.jsonl
     """
-    out.write_bytes(model.filter(options.inputs(files), **rest))
+    out.write(model.filter(options.inputs(files), **rest))
     out.left_out(model)

@@ -87,18 +87,12 @@ class Output:
         """One field, a line for each row, with nothing escaped."""
         self.write(formats.render(rows, [field], "text"))
 
-    def write(self, pieces: Iterable[str]) -> None:
-        for piece in pieces:
-            sys.stdout.write(visible(piece) if self.is_terminal else piece)
-        sys.stdout.flush()
-
-    def write_bytes(self, pieces: Iterable[bytes]) -> None:
+    def write(self, pieces: Iterable[bytes | memoryview]) -> None:
         for piece in pieces:
             if self.is_terminal:
-                self.write([piece.decode(errors="replace").replace("\r\n", "\n")])
-            else:
-                sys.stdout.buffer.write(piece)
-                sys.stdout.buffer.flush()
+                piece = visible(str(piece, "utf-8", "replace").replace("\r\n", "\n")).encode()
+            sys.stdout.buffer.write(piece)
+            sys.stdout.buffer.flush()
 
     def note(self, message: str) -> None:
         if not self.quiet:

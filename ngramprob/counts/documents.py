@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ngramprob.arrays import Array, factorize, narrow
+from ngramprob.arrays import Array, narrow
+from ngramprob.cells import Cells
 from ngramprob.counts.vocabulary import StringTable
 from ngramprob.storage import Writer
 from ngramprob.text.sources import stem_of
@@ -35,10 +36,8 @@ class Documents:
         """The document of each stream position."""
         return self.starts.searchsorted(positions, "right") - 1
 
-    def source_names(self, documents: Array) -> list[str]:
-        distinct, places = factorize(self.columns["sources"][documents])
-        names = np.array([self.sources[source] for source in distinct.tolist()], object)
-        return list(names[places].tolist())
+    def source_names(self, documents: Array) -> Cells:
+        return self.sources.cells(self.columns["sources"][documents])
 
     def names(self, documents: Array) -> list[str]:
         """A document's source, and its line where that source holds several."""
@@ -47,7 +46,7 @@ class Documents:
         return [
             f"{name}:{line}" if is_shared else name
             for name, line, is_shared in zip(
-                self.source_names(documents), lines, shared, strict=True
+                self.source_names(documents).tolist(), lines, shared, strict=True
             )
         ]
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ngramprob.arrays import Array, bounds_of, factorize, ranges
+from ngramprob.arrays import Array, bounds_of
+from ngramprob.cells import Cells, join, separated
 from ngramprob.hashing import HashIndex, digests
 from ngramprob.settings import BOS, EOS, UNK, lowercase
 
@@ -26,9 +27,8 @@ class StringTable:
 
     @staticmethod
     def pack(strings: Sequence[str]) -> tuple[Array, Array]:
-        encoded = [string.encode(errors="backslashreplace") for string in strings]
-        sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
-        return np.frombuffer(b"".join(encoded), np.uint8), bounds_of(sizes)
+        cells = join(Cells.of(strings))
+        return cells.data, bounds_of(cells.sizes)
 
     @staticmethod
     def parts(arrays: dict[str, Array], name: str) -> tuple[Array, Array]:
@@ -47,7 +47,15 @@ class StringTable:
         return self._data[self._bounds[index] : self._bounds[index + 1]].tobytes()
 
     def all(self) -> list[str]:
-        return [self[index] for index in range(len(self))]
+        return self.cells().tolist()
+
+    def cells(self, ids: Array | slice = slice(None)) -> Cells:
+        starts = self.bounds[:-1][ids]
+        sizes = self.bounds[1:][ids] - starts
+        if sizes.max(initial=0) > len(self.data) or sizes.min(initial=0) < 0:
+            # Damaged bounds must not ask for all the memory there is.
+            raise IndexError("a string's bounds lie outside its table")
+        return Cells(self.data, starts, sizes)
 
 
 class Vocabulary(StringTable):
@@ -90,13 +98,8 @@ class Vocabulary(StringTable):
 
     @cached_property
     def _index(self) -> HashIndex:
-        return HashIndex(digests(self.data, self.bounds[:-1], self._checked(np.diff(self.bounds))))
-
-    def _checked(self, sizes: Array) -> Array:
-        """Damaged bounds must not ask for all the memory there is."""
-        if sizes.max(initial=0) > len(self.data) or sizes.min(initial=0) < 0:
-            raise IndexError("a word's bounds lie outside the vocabulary")
-        return sizes
+        words = self.cells()
+        return HashIndex(digests(words.data, words.starts, words.sizes))
 
     @cached_property
     def strings(self) -> "Strings":
@@ -107,10 +110,6 @@ class Vocabulary(StringTable):
         words.validate(full=True)  # Arrow trusts bounds, and a damaged file could crash it
         return words
 
-    def all(self) -> list[str]:
-        lines = np.insert(self.data, self.bounds[1:-1], ord("\n"))
-        return lines.tobytes().decode().split("\n")
-
     def mask(self, ids: Sequence[int] | Array) -> Array:
         """A mask over the vocabulary that wants these ids."""
         wanted = np.zeros(len(self) + 1, bool)  # MISSING falls on the extra place
@@ -120,22 +119,12 @@ class Vocabulary(StringTable):
     def non_markers(self) -> Array:
         return ~self.mask([self.bos, self.eos])
 
-    def words(self, ids: Array) -> Array:
-        """The word for each id, in an object array of the same shape."""
-        distinct, places = factorize(ids.ravel())
-        return np.array(self.decode(distinct), object).take(places).reshape(ids.shape)
-
     def decode(self, ids: Array) -> list[str]:
-        """The words of some ids, decoded in one call. No token holds a newline."""
-        starts = self.bounds[ids]
-        sizes = self._checked(self.bounds[1:][ids] - starts) + 1
-        data = self.data.take(ranges(starts, sizes), mode="clip")
-        data[np.cumsum(sizes) - 1] = ord("\n")
-        return data.tobytes().decode().split("\n")[:-1]
+        return self.cells(ids).tolist()
 
-    def phrases(self, ngrams: Array) -> list[str]:
+    def phrases(self, ngrams: Array) -> Cells:
         """Each row of ids as its words with spaces between them."""
-        return list(map(" ".join, zip(*self.words(ngrams.T).tolist(), strict=True)))
+        return join(*separated(list(map(self.cells, ngrams.T)), " "))
 
 
 def lowercase_all(words: list[str]) -> list[str]:

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from ngramprob.arrays import Array, bounds_of, owners_of, ranges, slabs
+from ngramprob.arrays import Array, bounds_of, owners_of, ranges
+from ngramprob.cells import Cells
 from ngramprob.counts.queries import Query
 from ngramprob.counts.stream import Phrases
 from ngramprob.errors import NoAnswerError, require
@@ -15,7 +15,6 @@ from ngramprob.hashing import mix, seed_of
 from ngramprob.lm.chain import Chain
 from ngramprob.lm.language_model import LanguageModel
 from ngramprob.lm.urns import Shape
-from ngramprob.parallel import map_on_threads
 from ngramprob.results import Sample
 from ngramprob.rows import Rows
 from ngramprob.settings import BOS, EOS
@@ -159,13 +158,9 @@ class Sampler:
             spans = zip(bounds[:-1][part].tolist(), bounds[1:][part].tolist(), strict=True)
             return [table.take(ids[start:stop]).tolist() for start, stop in spans]
 
-        def texts(part: slice) -> list[str]:
+        def texts(part: slice) -> Cells:
             starts, own = bounds[:-1][part], sizes[part]
-
-            def spaced(some: slice) -> list[str]:
-                return detokenizer.sentences(ids[ranges(starts[some], own[some])], own[some])
-
-            return list(chain.from_iterable(map_on_threads(spaced, slabs(len(own), 1 << 13))))
+            return detokenizer.sentences(ids.take(ranges(starts, own)), own)
 
         detokenizer = Detokenizer(words, self._corpus.settings)
         return Rows(Sample, len(sizes), {"text": texts, "tokens": tokens})

@@ -4,7 +4,9 @@ import unicodedata
 
 import numpy as np
 
-from ngramprob.arrays import Array, bounds_of, ranges, slabs
+from ngramprob.arrays import Array, bounds_of, ranges, run_heads, run_lengths
+from ngramprob.cells import Cells
+from ngramprob.hashing import digests
 from ngramprob.settings import GAP, Settings
 from ngramprob.text.scripts import is_unspaced
 from ngramprob.text.wordlists import SPEECH_VERBS
@@ -16,6 +18,8 @@ _CLITICS = {"n't", "'s", "'m", "'d", "'ll", "'re", "'ve", "'ye", "'n"}
 _DASHES = {"--", "—", "―"}
 _AFTER_SPEECH = {*SPEECH_VERBS.split(), "thought", "added", "continued", "she", "he"}
 _DEEPEST = 20
+# A mark's role, as its neighbours suggest it, or its fate. The possessive is in `the girls' aunt`.
+_UNCLEAR, _OPENS, _CLOSES, _POSSESSIVE, _ORPHAN = range(5)
 # Treebank cuts `gonna` into `gon na`. A first half has a number, and its second half the negative.
 _HALVES = {"gon": 1, "wan": 1, "na": -1, "gim": 2, "lem": 2, "me": -2, "got": 3, "ta": -3}
 
@@ -28,74 +32,71 @@ class Detokenizer:
         self._left, self._right = np.array([_attaches(word) for word in words], bool).T.copy()
         paired = _PAIRED - {"'"} if self._by_character else _PAIRED  # there, mostly an apostrophe
         self._is_paired = np.array([word in paired for word in words])
+        self._is_single_quote = np.array([word == "'" for word in words])
         self._halves = np.array([_HALVES.get(word.lower(), 0) for word in words], np.int8)
         self._halves *= settings.tokenizer == "nltk"
         bare = [word.replace(GAP, " ") for word in words] if self._by_character else words
         spaced = bare if self._by_character else [f" {word}" for word in words]
-        forms = [form.encode() for form in (*bare, *spaced, "", "\n")]
-        self._data = np.frombuffer(b"".join(forms), np.uint8)
-        self._sizes = np.fromiter(map(len, forms), np.int64)
-        self._starts = bounds_of(self._sizes)[:-1]
+        self._forms = Cells.of([*bare, *spaced, ""])
 
-    def sentences(self, ids: Array, sizes: Array) -> list[str]:
+    def sentences(self, ids: Array, sizes: Array) -> Cells:
         """`ids` hold sentences of the given sizes, none empty, end to end."""
-        left, right, stops = self._left.take(ids), self._right.take(ids), np.cumsum(sizes)
-        openers, closers, orphans = self._pair_up(ids, stops)
-        right[openers] = left[closers] = True
-        right[orphans] = right[np.array(orphans, int) - 1]
+        left, right, bounds = self._left.take(ids), self._right.take(ids), bounds_of(sizes)
+        marks = np.flatnonzero(self._is_paired.take(ids))
+        fates = self._fates(ids, marks, bounds)
+        orphans = marks[fates == _ORPHAN]
+        right[marks[fates == _OPENS]] = left[marks[fates == _CLOSES]] = True
+        right[orphans] = right[orphans - 1]
         seconds = np.flatnonzero(self._halves.take(ids) < 0)
         left[seconds[self._halves[ids[seconds - 1]] == -self._halves[ids[seconds]]]] = True
 
         left[1:] |= right[:-1]
-        forms = np.where(left, ids, ids + len(self._words))
-        forms[orphans] = -2
-        forms = np.insert(forms, stops[:-1], -1)
-        pieces = (forms[part] for part in slabs(len(forms), 1 << 15))
-        places = (ranges(self._starts.take(some), self._sizes.take(some)) for some in pieces)
-        text = b"".join(self._data.take(some).tobytes() for some in places)
-        return [line.strip(" ") for line in text.decode().split("\n")]
+        forms = ids + len(self._words) * ~left
+        forms[orphans] = -1
+        return self._forms[forms].merged(bounds).stripped()
 
-    def _pair_up(self, ids: Array, stops: Array) -> tuple[list[int], list[int], list[int]]:
-        """The places of the marks that open, of those that attach leftwards, and of the orphans."""
-        places = np.flatnonzero(self._is_paired.take(ids))
-        firsts = np.append(0, stops)[stops.searchsorted(places, "right")]
-        marks = np.array([places, ids[places], firsts])
-        openers: list[int] = []
-        closers: list[int] = []
-        orphans: list[int] = []
-        unclosed: list[int] = []
-        awaited: list[str] = []
-        words, current = self._words, -1
-        for place, id_, first in zip(*marks.tolist(), strict=True):
-            mark = words[id_]
-            if first != current:
-                orphans += unclosed
-                unclosed, awaited, current = [], [], first
-            role = self._role(ids, place, first) if mark == "'" else None
-            if role == "closes" and mark not in awaited[-_DEEPEST:]:
-                orphans.append(place)
-            elif role != "opens" and mark in awaited[-_DEEPEST:]:
-                while awaited.pop() != mark:
-                    orphans.append(unclosed.pop())
-                openers.append(unclosed.pop())
-                closers.append(place)
-            elif role == "possessive":
-                closers.append(place)
-            elif mark in _PAIRS:
-                unclosed.append(place)
-                awaited.append(_PAIRS[mark])
-            else:
-                orphans.append(place)
-        return openers, closers, orphans + unclosed
+    def _fates(self, ids: Array, marks: Array, bounds: Array) -> Array:
+        """What becomes of each quote or bracket. Sentences with the same ones are paired once."""
+        sentences = bounds.searchsorted(marks, "right") - 1
+        kinds = np.column_stack([ids[marks], np.zeros_like(marks)])
+        for row in np.flatnonzero(self._is_single_quote.take(kinds[:, 0])).tolist():
+            kinds[row, 1] = self._role(ids, marks[row], bounds[sentences[row]])
+        firsts = np.flatnonzero(run_heads(sentences))
+        sizes = run_lengths(firsts, len(marks))
+        patterns = digests(kinds.view(np.uint8).ravel(), firsts * 16, sizes * 16)
+        _, examples, places = np.unique(patterns, return_index=True, return_inverse=True)
+        fates = np.empty(len(marks), np.int8)
+        for first, size in zip(firsts[examples].tolist(), sizes[examples].tolist(), strict=True):
+            own = kinds[first : first + size].tolist()
+            fates[first : first + size] = _pair_up([(self._words[id_], role) for id_, role in own])
+        return fates.take(ranges(firsts[examples][places], sizes))
 
-    def _role(self, ids: Array, place: int, first: int) -> str | None:
+    def _role(self, ids: Array, place: int, first: int) -> int:
         """A single quote is one token whatever it does, so its neighbours must tell."""
         before, after = (self._words[id_] for id_ in ids.take([place - 1, place + 1], mode="clip"))
         if place == first or before in (":", ";"):
-            return "opens"
+            return _OPENS
         if before in (".", "!", "?") or after in _AFTER_SPEECH:
-            return "closes"
-        return "possessive" if before.endswith("s") and len(before) > 3 else None  # the girls' aunt
+            return _CLOSES
+        return _POSSESSIVE if before.endswith("s") and len(before) > 3 else _UNCLEAR
+
+
+def _pair_up(marks: list[tuple[str, int]]) -> list[int]:
+    """The fate of each of a sentence's marks, which come with their roles."""
+    fates = [_ORPHAN] * len(marks)
+    unclosed: list[int] = []
+    awaited: list[str] = []
+    for place, (mark, role) in enumerate(marks):
+        if role != _OPENS and mark in awaited[-_DEEPEST:]:
+            while awaited.pop() != mark:
+                unclosed.pop()
+            fates[unclosed.pop()], fates[place] = _OPENS, _CLOSES
+        elif role == _POSSESSIVE:
+            fates[place] = _CLOSES
+        elif role != _CLOSES and mark in _PAIRS:
+            unclosed.append(place)
+            awaited.append(_PAIRS[mark])
+    return fates
 
 
 def _attaches(word: str) -> tuple[bool, bool]:

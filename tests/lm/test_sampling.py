@@ -134,7 +134,8 @@ def test_it_says_why_it_cannot(sam):
 def test_text_is_spaced_like_prose(tokens, text):
     words = tokens.split()
     twice = np.tile(np.arange(len(words)), 2)
-    assert Detokenizer(words, Settings()).sentences(twice, np.array([len(words)] * 2)) == [text] * 2
+    spaced = Detokenizer(words, Settings()).sentences(twice, np.array([len(words)] * 2))
+    assert spaced.tolist() == [text] * 2
 
 
 def test_no_marker_or_orphan_shows(pride):

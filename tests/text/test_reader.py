@@ -112,7 +112,7 @@ def test_folders_are_read_in_order_and_label_their_files():
         (b"\n\\data\\\nngram 1=3\n", "ARPA"),
         ("a b".encode("utf-16-le"), "utf-16-le"),
         (b" \n\n", "no tokens"),
-        (gzip.compress(b"a b c" * 99)[:-9], "Cannot read"),
+        (gzip.compress(b"a b c" * 99, mtime=0)[:-9], "Cannot read"),
         (b'[\n {"text": "a"}\n]', "JSON array"),
         (b"id,review\n1,good\n2,bad\n", "its fields are: id, review"),
     ],

@@ -50,7 +50,8 @@ class Levels:
             self.add(k - 1, self._with_prefixes(k - 1, level))
             self._arrays |= _sorted(self._trie(k - 1), level)
         if not (is_first := run_heads(self._arrays[f"keys.{k}"])).all():
-            twice = self._vocabulary.phrases(self._trie(k).ngrams(k, np.flatnonzero(~is_first)))[0]
+            (ngram,) = self._trie(k).ngrams(k, np.flatnonzero(~is_first)[:1])
+            twice = " ".join(self._vocabulary.decode(ngram))
             raise ModelError(
                 f"{self._name} lists the {k}-gram {twice!r} twice. Remove one of them."
             )

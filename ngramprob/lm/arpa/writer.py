@@ -5,10 +5,10 @@ from functools import cache, cached_property, partial
 from itertools import pairwise
 
 import numpy as np
-import orjson
 import pyarrow.compute as pc
 
 from ngramprob.arrays import Array, slabs
+from ngramprob.cells import Cells
 from ngramprob.counts.corpus import Corpus
 from ngramprob.counts.vocabulary import MISSING
 from ngramprob.errors import require
@@ -104,10 +104,9 @@ def _lines(model: LanguageModel, words: Callable[[str], Strings], k: int, part: 
 
 
 def _log10(values: Array, separator: str) -> Strings:
-    """As text, cut from a JSON list. ARPA files write -99 for the logarithm of 0."""
+    """As text, with the separator after each. ARPA files write -99 for the logarithm of 0."""
     logarithms = np.log10(values, out=np.full(len(values), -99.0), where=values > 0)
-    listed = orjson.dumps(logarithms.astype(np.float32), option=orjson.OPT_SERIALIZE_NUMPY)
-    data = np.frombuffer(listed, np.uint8)[1:].copy()
-    ends = np.append(np.flatnonzero(data == ord(",")), len(data) - 1)[: len(values)]
-    data[ends] = ord(separator)
-    return strings.cut(data, np.append(0, ends + 1))
+    cells = Cells.of_numbers(logarithms.astype(np.float32))
+    data = cells.data.copy()
+    data[cells.starts + cells.sizes] = ord(separator)
+    return strings.cut(data, np.append(cells.starts, len(data)))
