@@ -43,7 +43,10 @@ def ranges(starts: Array, sizes: Array) -> Array:
         starts, sizes = starts[sizes > 0], sizes[sizes > 0]
     bounds = bounds_of(sizes)
     steps = np.ones(bounds[-1], np.int64)  # and where a range begins, the jump to it
-    steps[bounds[:-1]] = np.diff(starts - bounds[:-1], prepend=1) + 1
+    jumps = np.array(starts, np.int64)
+    jumps[1:] -= starts[:-1]
+    jumps[1:] -= sizes[:-1] - 1
+    steps[bounds[:-1]] = jumps
     return np.cumsum(steps, out=steps)
 
 

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from importlib.util import find_spec, module_from_spec
 from typing import NoReturn
 
 import click
@@ -76,6 +77,10 @@ def _prepare_process() -> None:
     # Once glibc has freed a block of some size, it reuses smaller ones. Until then each array is
     # fresh memory from the kernel, which costs more than most arithmetic on it.
     bytes(30 << 20)
+    # NLTK's packages import all of NLTK, and one module is wanted. They get to be bare folders.
+    for package in ("nltk", "nltk.tokenize"):
+        if spec := find_spec(package):
+            sys.modules.setdefault(package, module_from_spec(spec))
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # the shell closed it
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115

@@ -5,7 +5,7 @@ import io
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from functools import cache
 from typing import Any
 
@@ -16,6 +16,7 @@ from ngramprob.errors import InputError
 from ngramprob.text.sources import STDIN, unreadable
 
 PIECE_SIZE = 1 << 20
+_BUFFER = io.DEFAULT_BUFFER_SIZE  # naming it spares each file the question whether it is a terminal
 
 
 def display_name(name: str) -> str:
@@ -25,22 +26,14 @@ def display_name(name: str) -> str:
 def read_bytes(path: str) -> Iterator[bytes]:
     """The decompressed bytes of a file, in pieces, each as soon as it is there."""
     try:
-        with _open(path) as file:
+        with nullcontext(sys.stdin.buffer) if path == STDIN else open(path, "rb", _BUFFER) as raw:
+            file: Any = xopen(raw, "rb", threads=0)
             while piece := file.read1(PIECE_SIZE):
                 yield piece
     except MemoryError:
         raise
     except Exception as error:  # each decompressor has an exception class of its own
         raise unreadable(display_name(path), error) from None
-
-
-@contextmanager
-def _open(path: str) -> Iterator[Any]:
-    if path == STDIN:
-        yield xopen(sys.stdin.buffer, "rb", threads=0)
-        return
-    with open(path, "rb", buffering=io.DEFAULT_BUFFER_SIZE) as raw:
-        yield xopen(raw, "rb", threads=0)
 
 
 @cache

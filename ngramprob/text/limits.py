@@ -21,15 +21,16 @@ def refuse_long_runs(
     pieces: Iterable[str], settings: Settings, name: str, line: int = 1
 ) -> Iterator[str]:
     """Pass text on, looking only at the first few characters of each step of ordinary text."""
-    run_end = _run_end(settings.pretokenized)
     run, before = 0, ""  # the length of the current run in whole steps; the step before those
     for piece in pieces:
         for start in range(0, len(piece), _STEP):
             step = piece[start : start + _STEP]
-            found = run_end.search(step)
+            # The pattern for all scripts is slow to compile, and most text has no need of it.
+            found = _run_end(True).search(step, 0, 1000)
+            found = found or _run_end(settings.pretokenized).search(step)
             run += found.start() if found else len(step)
             if run + len(before) > LONGEST_RUN:
-                tail = run_end.search(before[::-1])
+                tail = _run_end(settings.pretokenized).search(before[::-1])
                 if run + (tail.start() if tail else 0) > LONGEST_RUN:
                     line += before.count("\n")
                     raise InputError(

@@ -5,7 +5,7 @@ sentence ends after a chunk then depends only on its flags and those of its near
 is an array expression.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import regex
@@ -113,6 +113,7 @@ def describe(chunk: str) -> int:
     return flags
 
 
+@lru_cache(maxsize=256)
 def describe_space(space: str) -> int:
     """The flags for the whitespace after a chunk."""
     line_ends = sum(map(space.count, "\n\x85\u2028")) + 2 * space.count("\u2029")

@@ -44,7 +44,8 @@ def is_utf8_beyond_ascii(start: bytes) -> bool:
 def is_punctuated(head: str) -> bool:
     """Whether there is more than one sentence end to every ten lines that hold anything."""
     # Most prose shows itself by its plain periods, which are quick to count.
-    if (head.count(". ") + head.count(".\n")) * 10 > head.count("\n") + 1:
+    enough = (head.count("\n") + 1) // 10 + 1
+    if any(len(head.split(stop, enough)) > enough for stop in (". ", ".\n")):
         return True
     lines = sum(map(bool, map(str.strip, head.split("\n"))))
     return len(_END_PUNCTUATION.findall(head)) * 10 > lines

@@ -24,7 +24,8 @@ def tokenize_chunks(chunks: list[str], settings: Settings) -> list[Chunk]:
     """Tokenize chunks, each of which may end in the whitespace that followed it."""
     if not chunks:
         return []
-    bodies = [chunk.rstrip(spaces_of(settings)) for chunk in chunks]
+    spaces = spaces_of(settings)
+    bodies = [chunk.rstrip(spaces) for chunk in chunks]
     joined = "\n".join(bodies)
     marked = sentences.mark(clean(joined), settings.abbreviations)
     text = joined if settings.pretokenized else marked

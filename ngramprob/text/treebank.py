@@ -22,7 +22,7 @@ def treebank_tokens(pieces: list[str]) -> list[list[str]]:
 @cache
 def _tokenizer() -> Any:
     """NLTK's tokenizer without its time limit, which a long chunk on a busy machine could reach."""
-    from nltk.tokenize import NLTKWordTokenizer
+    from nltk.tokenize.destructive import NLTKWordTokenizer
 
     def untimed(rule: tuple[Any, str]) -> tuple[SimpleNamespace, str]:
         pattern = regex.compile(rule[0].pattern, rule[0].flags)
