@@ -123,8 +123,7 @@ def read_lines(path: Path = "-", encoding: str = "utf-8") -> Iterator[list[str]]
     from ngramprob.text.lines import line_files
 
     for file in line_files([path], Reading(encoding)):
-        for lines in file:
-            yield [line.rstrip("\r\n") for line in lines]
+        yield from (batch.lines for batch in file)
 
 
 def read_words(path: Path) -> list[str]:

@@ -24,8 +24,8 @@ class Cells:
         return cls(data, starts, ends - starts)
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "Cells":
-        data = np.frombuffer("\n".join([*texts, ""]).encode(errors="backslashreplace"), np.uint8)
+    def of(cls, texts: Sequence[str], errors: str = "backslashreplace") -> "Cells":
+        data = np.frombuffer("\n".join([*texts, ""]).encode(errors=errors), np.uint8)
         ends = np.flatnonzero(data == ord("\n"))
         if len(ends) > len(texts):
             ends = ends[np.cumsum([text.count("\n") + 1 for text in texts]) - 1]

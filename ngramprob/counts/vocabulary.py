@@ -1,7 +1,7 @@
 """Strings as a model holds them: one buffer, decoded only where it is read."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -74,12 +74,16 @@ class Vocabulary(StringTable):
         place = self.place_of(word)
         return place if place < len(self) and self[place] == word else MISSING
 
-    def ids_of_all(self, words: Collection[str]) -> list[int]:
-        if len(words) * 30 < len(self):
+    def _is_worth_an_index(self, lookups: int) -> bool:
+        return lookups * 200 >= len(self)
+
+    def ids_of_all(self, words: Sequence[str]) -> list[int]:
+        if not self._is_worth_an_index(len(words)):
             return list(map(self.id_of, words))
-        ids = dict.fromkeys(words, MISSING)  # so many that one pass is quicker than the searches
-        ids.update((word, id_) for id_, word in enumerate(self.all()) if word in ids)
-        return [ids[word] for word in words]
+        cells = Cells.of(words)
+        ids = self.ids_at(cells.data, cells.starts, cells.sizes)
+        found = zip(words, self.decode(ids), ids.tolist(), strict=True)
+        return [id_ if word == own else MISSING for word, own, id_ in found]
 
     def ids_of(self, words: "Strings") -> Array:
         """The ids of a block's words."""
@@ -90,7 +94,7 @@ class Vocabulary(StringTable):
 
     def ids_at(self, data: Array, starts: Array, sizes: Array) -> Array:
         """The ids of words that lie in a buffer, found by their 64-bit hashes as KenLM does."""
-        if len(starts) * 200 < len(self):  # too few to pay for building the index
+        if not self._is_worth_an_index(len(starts)):
             spans = zip(starts.tolist(), (starts + sizes).tolist(), strict=True)
             words = [str(data.data[a:b], "utf-8", "surrogateescape") for a, b in spans]
             return np.array(self.ids_of_all(words), np.int32)

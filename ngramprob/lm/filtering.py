@@ -28,16 +28,16 @@ def filter_lines(
     require(low <= high, "The perplexity range is empty: give numbers, the minimum first.")
     unended = b""  # the line end that the last file's last line lacked
     for file in line_files(paths, reading):
-        for batch, (lines, texts, is_json) in enumerate(
+        for number, (batch, texts, is_json) in enumerate(
             line_texts(file, model.corpus.settings, reading, report)
         ):
-            scores = score_lines(model, texts).column("perplexity")
+            lines, scores = batch.as_written(), score_lines(model, texts).column("perplexity")
             is_kept = [score is not None and low <= score <= high for score in scores]
             if add_score:
                 lines = [_with_score(*pair, is_json) for pair in zip(lines, scores, strict=True)]
             # UTF-8's byte-order mark is part of the first line; UTF-16 cannot be read without its.
             marks = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF8 * is_kept[0])
-            mark = next((mark for mark in marks if not batch and file.start.startswith(mark)), b"")
+            mark = next((mark for mark in marks if not number and file.start.startswith(mark)), b"")
             kept, encoding = "".join(compress(lines, is_kept)), file.decoder.encoding
             if kept or mark:
                 yield unended + mark + kept.encode(encoding, "surrogateescape")

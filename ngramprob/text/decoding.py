@@ -82,6 +82,11 @@ class Decoder:
             ) from None
 
 
+def with_newlines(text: str) -> str:
+    """Every kind of line end as LF."""
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
 def whole_lines(pieces: Iterable[str]) -> Iterator[str]:
     """Regroup pieces of text so that each ends at a line end, or at the end of all text."""
     held: list[str] = []

@@ -1,33 +1,45 @@
 """Input that is answered line by line: in batches when it is plentiful, at once when it is not."""
 
-import io
-import queue
 import threading
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import NamedTuple
 
 from ngramprob.errors import InputError
 from ngramprob.files import Path
 from ngramprob.settings import Reading, Settings
-from ngramprob.text.decoding import display_name, read_bytes, whole_lines
+from ngramprob.text.decoding import display_name, each_line, read_bytes, whole_lines, with_newlines
 from ngramprob.text.records import Table, json_records, usable
 from ngramprob.text.report import Report
 from ngramprob.text.sniffing import decoder_for, format_of
 from ngramprob.text.sources import NotTextError, Source, find_sources, refuse_non_text
 
-_BATCH_SIZE = 16 << 20
+_BATCH_SIZE = 8 << 20  # characters
+
+
+class Batch(NamedTuple):
+    pieces: list[str]
+    """The text as written, cut at some of its line ends."""
+    lines: list[str]
+    """Its lines without their ends."""
+
+    def as_written(self) -> list[str]:
+        return list(each_line(self.pieces))
 
 
 class LineFile:
-    """One source. Iterating gives batches of its lines, each with its line end as written."""
+    """One source. Iterating gives batches of whatever arrived while the last was being answered."""
 
     def __init__(self, source: Source, reading: Reading) -> None:
         self.source, self._reading = source, reading
         self.start = b""
         """The first bytes, once reading has begun."""
 
-    def __iter__(self) -> Iterator[list[str]]:
-        pieces = _available(read_bytes(self.source.path))
+    def __iter__(self) -> Iterator[Batch]:
+        return iter(_ReadAhead(self._pieces()))
+
+    def _pieces(self) -> Iterator[str]:
+        pieces = read_bytes(self.source.path)
         first = next(pieces, b"")
         self.start = first[: 1 << 16]
         try:
@@ -37,8 +49,7 @@ class LineFile:
                 return
             raise
         self.decoder = decoder_for(self.source.name, self.start, self._reading)
-        for text in whole_lines(self.decoder.decode(chain([first], pieces), keep_line_ends=True)):
-            yield io.StringIO(text, newline="").readlines()
+        yield from whole_lines(self.decoder.decode(chain([first], pieces), keep_line_ends=True))
 
 
 def line_files(paths: Path | Iterable[Path], reading: Reading) -> list[LineFile]:
@@ -47,48 +58,62 @@ def line_files(paths: Path | Iterable[Path], reading: Reading) -> list[LineFile]
 
 def line_texts(
     file: LineFile, settings: Settings, reading: Reading, report: Report
-) -> Iterator[tuple[list[str], list[str], bool]]:
-    """Batches of lines as written, the text that each holds, and whether they are JSON."""
+) -> Iterator[tuple[Batch, list[str], bool]]:
+    """Batches of lines, the text that each line holds, and whether they are JSON."""
     table = Table(display_name(file.source.name), reading, report)
     kind, first = None, 1
-    for lines in file:
+    for batch in file:
+        texts = lines = batch.lines
         if kind is None and any(line.strip() for line in lines):
-            kind = format_of(file.source.name, "".join(lines[:20]), reading)
+            kind = format_of(file.source.name, "\n".join(lines[:20]), reading)
         if kind == "jsonl":
             texts = [""] * len(lines)
             for number, text, _ in usable(json_records(lines, table, first), table, settings):
                 texts[number - first] = text
-        elif kind in (None, "text"):
-            texts = [line.rstrip("\r\n") for line in lines]
-        else:
+        elif kind not in (None, "text"):
             raise InputError(
                 f"{table.name} is a table, and this command reads lines or JSON Lines. Extract its "
                 "text column, or take each line as it is with --input-format text."
             )
-        yield lines, texts, kind == "jsonl"
+        yield batch, texts, kind == "jsonl"
         first += len(lines)
 
 
-def _available(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    """Join whatever has arrived while the last batch was being answered."""
-    arrived: queue.Queue[bytes | Exception] = queue.Queue(maxsize=64)
+class _ReadAhead:
+    """Reads pieces on a thread, up to a batch ahead of whoever iterates over it."""
 
-    def read() -> None:
+    def __init__(self, pieces: Iterator[str]) -> None:
+        self._changed = threading.Condition()
+        self._batch, self._size = Batch([], []), 0
+        self._error: Exception | None = None
+        self._is_done = False
+        threading.Thread(target=self._read, args=[pieces], daemon=True).start()
+
+    def _read(self, pieces: Iterator[str]) -> None:
         try:
             for piece in pieces:
-                arrived.put(piece)
-            arrived.put(b"")
+                lines = with_newlines(piece).removesuffix("\n").split("\n")
+                with self._changed:
+                    self._batch.pieces.append(piece)
+                    self._batch.lines.extend(lines)
+                    self._size += len(piece)
+                    self._changed.notify()
+                    self._changed.wait_for(lambda: self._size < _BATCH_SIZE)
         except Exception as error:
-            arrived.put(error)
+            self._error = error
+        with self._changed:
+            self._is_done = True
+            self._changed.notify()
 
-    threading.Thread(target=read, daemon=True).start()
-    batch = bytearray()
-    while isinstance(item := arrived.get(), bytes) and item:
-        batch += item
-        if arrived.empty() or len(batch) >= _BATCH_SIZE:
-            yield bytes(batch)
-            batch.clear()
-    if batch:
-        yield bytes(batch)
-    if isinstance(item, Exception):
-        raise item
+    def __iter__(self) -> Iterator[Batch]:
+        while (batch := self._take()).pieces:
+            yield batch
+        if self._error:
+            raise self._error
+
+    def _take(self) -> Batch:
+        with self._changed:
+            self._changed.wait_for(lambda: self._size or self._is_done)
+            batch, self._batch, self._size = self._batch, Batch([], []), 0
+            self._changed.notify()
+        return batch

@@ -5,13 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain
 from typing import TypeVar
 
+import numpy as np
+
 from ngramprob.arrays import slabs
+from ngramprob.cells import Cells
 from ngramprob.errors import InputError, require
 from ngramprob.files import Path
 from ngramprob.settings import Reading, Settings
 from ngramprob.text import delimited, records
 from ngramprob.text.blocks import Passage
-from ngramprob.text.decoding import PIECE_SIZE, display_name, each_line, read_bytes
+from ngramprob.text.decoding import PIECE_SIZE, display_name, each_line, read_bytes, with_newlines
 from ngramprob.text.gutenberg import strip_boilerplate
 from ngramprob.text.limits import LONGEST_RUN, refuse_long_runs
 from ngramprob.text.records import Record, Table, usable
@@ -150,8 +153,7 @@ class Reader:
             yield Passage(name, mode, b"".join(encoded), starts, [row[0] for row in batch], labels)
 
     def _record_text(self, text: str) -> str:
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = with_newlines(text)
         if "***" in text:
             text = "".join(self._stripped([text]))
         return text if text.endswith("\n") else text + "\n"
@@ -160,12 +162,16 @@ class Reader:
 def line_passages(lines: Sequence[str], settings: Settings, mode: str) -> Iterator[Passage]:
     """Lines that are already read, each as a document, blank or not."""
     for part in slabs(len(lines), 4096):
-        for number, line in enumerate(lines[part], part.start + 1):
-            if len(_as_text(line, number)) > LONGEST_RUN:
-                list(refuse_long_runs([line], settings, "The input", number))
-        encoded = [f"{line}\n".encode(errors="replace") for line in lines[part]]
-        starts = list(accumulate(map(len, encoded), initial=0))[:-1]
-        yield Passage(IN_MEMORY, mode, b"".join(encoded), starts, range(part.start, part.stop))
+        try:
+            cells = Cells.of(lines[part], errors="replace")
+        except TypeError:
+            for number, line in enumerate(lines, 1):
+                _as_text(line, number)
+            raise
+        for row in (np.flatnonzero(cells.sizes > LONGEST_RUN) + part.start).tolist():
+            list(refuse_long_runs([lines[row]], settings, "The input", row + 1))
+        text, starts = cells.data.tobytes(), cells.starts.tolist()
+        yield Passage(IN_MEMORY, mode, text, starts, range(part.start, part.stop))
 
 
 def _peek(pieces: Iterable[Piece], empty: Piece) -> tuple[Piece, Iterator[Piece]]:
