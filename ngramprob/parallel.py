@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -57,10 +57,13 @@ def threads(jobs: int | None = None) -> Iterator[Workers]:
         executor.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for tasks
 
 
-def map_on_threads(stage: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+def map_on_threads(
+    stage: Callable[[Task], Result], tasks: Iterable[Task], shared: Workers | None = None
+) -> Iterator[Result]:
+    """Stages of one pipeline do well to share their threads: each thread has its own heap."""
     tasks = iter(tasks)
     if len(first := list(islice(tasks, 2))) < 2:  # one task gains nothing from a thread
         yield from map(stage, first)
         return
-    with threads() as workers:
+    with nullcontext(shared) if shared else threads() as workers:
         yield from workers.map(stage, chain(first, tasks))

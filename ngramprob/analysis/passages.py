@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import accumulate
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from ngramprob.counts.corpus import Corpus
 from ngramprob.hashing import digests
 from ngramprob.settings import BOS, EOS, GAP, lowercase
 
-_QUOTES = str.maketrans("“”„‟‘’‚ς", '""""\'\'\'σ')
+_PLAIN = str.maketrans("“”„‟‘’‚ς", '""""\'\'\'σ', "\u0307\xad\ufeff\u2060\u200e\u200f\u061c")
+_FORMS = {"“": ('"', "``", "''"), "”": ('"', "''"), GAP: (GAP, " ", "\n")}
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 
@@ -127,25 +129,21 @@ def _cut(texts: Cells, width: int, from_end: bool) -> Cells:
     return Cells(texts.data, starts, stops - starts).stripped()
 
 
+@lru_cache(maxsize=1 << 16)
 def _skeleton(text: str) -> str:
     """What a character and the token that it went into have in common, whatever cleaning did."""
-    return unicodedata.normalize("NFKD", lowercase(text)).translate(_QUOTES).replace("\u0307", "")
+    return unicodedata.normalize("NFKD", lowercase(text)).translate(_PLAIN)
 
 
 def _align(chunk: str, tokens: list[str]) -> list[tuple[int, int]]:
     """The bytes of a chunk that each of its tokens came from."""
     visible = _COLOUR_CODE.sub(lambda code: "\xad" * len(code[0]), chunk)
-    pieces = [
-        "" if character in "\xad\ufeff\u2060\u200e\u200f\u061c" else _skeleton(character)
-        for character in visible
-    ]
+    pieces = list(map(_skeleton, visible))
     owners = [index for index, piece in enumerate(pieces) for _ in piece]
-    edges = bounds_of(np.array([len(character.encode()) for character in chunk])).tolist()
+    edges = list(accumulate(map(len, map(str.encode, chunk)), initial=0))
     skeleton, spans, cursor, stop = "".join(pieces), [], 0, 0
     for token in tokens:
-        forms = {"“": ('"', "``", "''"), "”": ('"', "''"), GAP: (GAP, " ", "\n")}.get(
-            token, (_skeleton(token),)
-        )
+        forms = _FORMS.get(token) or (_skeleton(token),)
         found = [(at, form) for form in forms if form and (at := skeleton.find(form, cursor)) >= 0]
         if token in (BOS, EOS):
             spans.append((stop, stop))

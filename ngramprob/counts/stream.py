@@ -4,6 +4,7 @@ It answers what the tables cannot: phrases longer than the order, and where thin
 """
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import numpy as np
 from ngramprob.arrays import KEY_BITS, Array, bounds_of, factorize, locate, slabs, tally
 from ngramprob.counts.trie import pack_keys, word_bits
 from ngramprob.counts.vocabulary import Vocabulary, fold_case
+from ngramprob.parallel import map_on_threads
 
 _SLAB = 1 << 20
 
@@ -101,9 +103,8 @@ class Stream:
             words = phrases.ids[phrases.bounds[growing] + depth]
             keys, nodes = factorize(pack_keys(nodes, words, self._bits))
             if depth:  # the first words were looked up above, in a table
-                for part in slabs(len(positions), _SLAB):
-                    words = self.at(positions[part] + depth)
-                    reached[part] = locate(keys, pack_keys(reached[part], words, self._bits))
+                stage = partial(self._advance, keys, depth, positions, reached)
+                list(map_on_threads(stage, slabs(len(positions), _SLAB)))
             positions, reached = positions[reached >= 0], reached[reached >= 0]
 
             ends = sizes[growing] == depth + 1
@@ -114,6 +115,13 @@ class Stream:
             hit_kinds.append(kinds_used + reached[is_whole[reached]])
             growing, nodes, kinds_used = growing[~ends], nodes[~ends], kinds_used + len(keys)
         return Matches(kinds, np.concatenate(hits), np.concatenate(hit_kinds))
+
+    def _advance(
+        self, keys: Array, depth: int, positions: Array, nodes: Array, part: slice
+    ) -> None:
+        """Move some positions' nodes on by the word at this depth, in place."""
+        words = self.at(positions[part] + depth)
+        nodes[part] = locate(keys, pack_keys(nodes[part], words, self._bits))
 
     def group(self, positions: Array, n: int, parts: Array | None = None) -> Groups:
         """Count the n-grams that start at some positions, apart for each of the positions' parts.

@@ -5,9 +5,8 @@ integer arithmetic. So a sentence depends on nothing else: not on how many are d
 machine, or NumPy's version.
 """
 
-from collections import defaultdict
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
@@ -17,8 +16,9 @@ from ngramprob.counts.vocabulary import MISSING
 from ngramprob.errors import NoAnswerError
 from ngramprob.hashing import GOLDEN, mix
 from ngramprob.lm.language_model import LanguageModel
+from ngramprob.lm.reshaped import ReshapedUrns
 from ngramprob.lm.smoothers import AddK
-from ngramprob.lm.urns import TICKET_BITS, Shape, Urns, ticket, ticket_stops
+from ngramprob.lm.urns import TICKET_BITS, Shape, Urns, ticket
 
 _ESCAPE = -1  # drawn in place of a word: draw again, with a shorter context
 _MOST_TRIES = 20_000
@@ -58,9 +58,9 @@ class Chain:
             k: Urns(self._trie.sizes.get(k - 1, 1), partial(self._contents, k)) for k in orders
         }
         self._finders = {k: Finder(self._trie, k) for k in orders[1:]}
-        self._whole = lru_cache(maxsize=max(1, (1 << 24) // len(vocabulary)))(self._whole_urn)
         # Reshaping a smoothed distribution, or normalising scores, takes all of it at once.
         self.needs_whole = model.name != "mle" and (shape != Shape() or not model.is_proper)
+        self._whole = ReshapedUrns(model, shape, self._hidden) if self.needs_whole else None
 
     def start(self, context: list[int], walkers: int) -> list[Array]:
         nodes = self._model.contexts(self._model.known(np.array(context)))
@@ -68,8 +68,8 @@ class Chain:
 
     def step(self, state: list[Array], randoms: Array) -> tuple[Array, list[Array]]:
         """The next word of each walker, and its state after that."""
-        if self.needs_whole:
-            words = self._draw_whole(state, randoms)
+        if self._whole:
+            words = self._whole.draw(state, randoms)
         else:
             words = _retrying(partial(self._draw_shown, state), randoms)
         shorter = enumerate(state[: max(self._model.order - 2, 0)], 2)
@@ -103,7 +103,7 @@ class Chain:
         """What goes into some urns: each context's continuations, then _ESCAPE."""
         if k == 1:
             sizes = np.array([self._trie.sizes[1]])
-            return np.arange(sizes[0]), self._shape.apply(self._model.unigrams, sizes), sizes
+            return np.arange(sizes[0]), self._shaped(self._model.unigrams, sizes), sizes
         if self._trie.sizes[k - 1] == 0:  # no sentence is so long, and every context is MISSING
             return np.array([_ESCAPE]), np.ones(1), np.ones(1, np.int64)
         starts, sizes = self._trie.children(k, contexts)
@@ -114,21 +114,10 @@ class Chain:
         weights[lasts] = np.where(sizes > 1, weights[lasts] * self._model.outcomes + rest[lasts], 1)
         words = np.full(len(nodes), _ESCAPE)
         words[nodes != MISSING] = self._trie.last_words(k, nodes[nodes != MISSING])
-        return words, self._shape.apply(weights, sizes), sizes
+        return words, self._shaped(weights, sizes), sizes
 
-    def _draw_whole(self, state: list[Array], randoms: Array) -> Array:
-        words = np.empty(len(randoms), np.int64)
-        walkers_by_state = defaultdict(list)
-        for walker, nodes in enumerate(np.array([*state, words]).T[:, :-1].tolist()):
-            walkers_by_state[tuple(nodes)].append(walker)
-        for contexts, walkers in walkers_by_state.items():
-            words[walkers] = self._whole(contexts).searchsorted(ticket(randoms[walkers]), "right")
-        return words
-
-    def _whole_urn(self, contexts: tuple[int, ...]) -> Array:
-        weights = self._model.distribution(contexts) * ~self._hidden
-        sizes = np.array([len(weights)])
-        return ticket_stops(self._shape.apply(weights, sizes), sizes)
+    def _shaped(self, weights: Array, sizes: Array) -> Array:
+        return np.asarray(np.multiply(*self._shape.apply(weights, np.ones(len(weights)), sizes)))
 
 
 def _retrying(draw: Callable[[Array | slice, Array], Array], randoms: Array) -> Array:

@@ -103,8 +103,9 @@ class LanguageModel(ABC):
     def orders_along(self, ids: Array) -> Iterator[Order]:
         """Each order in turn, for each id of a stream after the ids before it in its sentence."""
         opens = np.flatnonzero(ids == self.corpus.vocabulary.bos)
-        nodes, probabilities = ids, self.unigrams.take(ids)
-        yield Order(np.zeros_like(ids), nodes, probabilities)
+        nodes = ids = ids.astype(np.int64, copy=False)
+        probabilities = self.unigrams.take(ids)
+        yield Order(np.broadcast_to(0, len(ids)), nodes, probabilities)
         for k in range(2, self.order + 1):
             contexts = np.roll(nodes, 1)
             contexts[opens] = contexts[:1] = TOO_EARLY
@@ -120,19 +121,34 @@ class LanguageModel(ABC):
         lengths = range(1, min(len(history), self.order - 1) + 1)
         return [int(self.trie.walk(history[None, -length:])[0]) for length in lengths]
 
-    def distribution(self, contexts: Sequence[int]) -> Array:
-        """P(w | history) for every id, from the history's `contexts`."""
-        probabilities = self.unigrams
-        for k, context in enumerate(np.array(contexts, np.int64)[:, None], 2):
-            if context[0] == MISSING:
+    def _children(self, k: int, context: int) -> Array:
+        (start,), (size,) = self.trie.children(k, np.array([context]))
+        return np.arange(start, start + size)
+
+    def continuations(self, contexts: Sequence[int]) -> list[Array]:
+        """The words that follow each of a history's `contexts`."""
+        return [self.trie.last_words(k, self._children(k, c)) for k, c in enumerate(contexts, 2)]
+
+    def raised(self, contexts: Sequence[int], words: Array, unigrams: Array) -> Array:
+        """P(w | history) for some sorted words, which include all its `continuations`.
+
+        `unigrams` has P(w) for each of them, and may go on with that of any other words.
+        """
+        probabilities = unigrams
+        for k, context in enumerate(contexts, 2):
+            if context == MISSING:
                 probabilities = self.unseen_context[0] + self.unseen_context[1] * probabilities
                 continue
-            (start,), (size,) = self.trie.children(k, context)
-            nodes = np.append(np.arange(start, start + size), MISSING)
-            own, rest = self.terms(k, np.repeat(context, len(nodes)), nodes)
-            words = self.trie.last_words(k, nodes[:-1])
-            seen = own[:-1] + rest[:-1] * probabilities[words]
+            nodes = np.append(self._children(k, context), MISSING)
+            own, rest = self.terms(k, np.full(len(nodes), context), nodes)
+            places = words.searchsorted(self.trie.last_words(k, nodes[:-1]))
+            seen = own[:-1] + rest[:-1] * probabilities[places]
             probabilities = own[-1] + rest[-1] * probabilities
-            probabilities[words] = seen
+            probabilities[places] = seen
+        return probabilities
+
+    def distribution(self, contexts: Sequence[int]) -> Array:
+        """P(w | history) for every id, from the history's `contexts`."""
+        probabilities = self.raised(contexts, np.arange(len(self.unigrams)), self.unigrams)
         probabilities[self.corpus.vocabulary.bos] = 0
         return probabilities

@@ -9,13 +9,13 @@ import numpy as np
 from ngramprob.arrays import Array, bounds_of, ratio
 from ngramprob.counts.held_out import lines_as_passages
 from ngramprob.lm.language_model import LanguageModel
-from ngramprob.parallel import map_on_threads
+from ngramprob.parallel import map_on_threads, threads
 from ngramprob.results import Factor, Perplexity, Score
 from ngramprob.rows import Column, Rows
 from ngramprob.settings import Settings
 from ngramprob.text.blocks import Passage
 from ngramprob.text.reader import Reader
-from ngramprob.text.tokens import token_stream
+from ngramprob.text.tokens import Tokens, token_stream
 
 
 class _Scored(NamedTuple):
@@ -32,23 +32,26 @@ def _scored_blocks(
 ) -> Iterator[_Scored]:
     corpus = models[0].corpus
 
-    def with_history() -> Iterator[_Scored]:
+    def with_history(blocks: Iterable[Tokens]) -> Iterator[_Scored]:
         history = np.empty(0, np.int32)
-        for block in token_stream(passages, settings, corpus.vocabulary):
+        for block in blocks:
             ids = np.concatenate([history, block.ids])
             yield _Scored(ids, len(history), block.documents, [])
             history = ids[-corpus.order :]
 
     def score(block: _Scored) -> _Scored:
-        block = block._replace(ids=models[0].known(block.ids))
+        ids = models[0].known(block.ids)
+        opens, log10 = np.flatnonzero(ids == corpus.vocabulary.bos), []
         for model in models:
-            probabilities = model.along(block.ids)
-            probabilities[block.ids == corpus.vocabulary.bos] = 1
+            probabilities = model.along(ids)
+            probabilities[opens] = 1
             with np.errstate(divide="ignore"):
-                block.log10.append(np.log10(probabilities[block.lead :]))
-        return block
+                log10.append(np.log10(probabilities, out=probabilities)[block.lead :])
+        return block._replace(ids=ids, log10=log10)
 
-    return map_on_threads(score, with_history())
+    with threads() as workers:
+        blocks = token_stream(passages, settings, corpus.vocabulary, workers)
+        yield from map_on_threads(score, with_history(blocks), workers)
 
 
 def score_lines(model: LanguageModel, lines: Sequence[str]) -> Rows[Score]:

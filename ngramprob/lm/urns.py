@@ -16,28 +16,32 @@ class Shape(NamedTuple):
     temperature: float = 1.0
     top_p: float = 1.0
 
-    def apply(self, weights: Array, sizes: Array) -> Array:
-        """Reshape distributions that lie end to end. They need not sum to 1, before or after."""
+    def apply(self, weights: Array, copies: Array, sizes: Array) -> tuple[Array, Array]:
+        """Reshape distributions that lie end to end. They need not sum to 1, before or after.
+
+        An entry stands for `copies` words of its weight. Returns new weights, and the copies kept.
+        """
         if self == Shape():
-            return weights
+            return weights, copies
         starts, owners = bounds_of(sizes)[:-1], owners_of(sizes)
         relative = weights / np.maximum.reduceat(weights, starts)[owners]
         weights = relative ** (1 / self.temperature) if self.temperature else relative // 1
-        if self.top_p < 1 or not self.temperature:
-            # Keep the likeliest words while those before them hold less than top_p.
-            tickets = _tickets(weights, sizes)
-            order = sort_with_order(owners * 2 * _TICKETS + (_TICKETS - tickets))[1]
-            before = bounds_of(tickets[order])[:-1]
-            before -= before[starts][owners]
-            share = self.top_p if self.temperature else 0
-            needed = max(share * _TICKETS - 1e-7 * _TICKETS, 1)
-            weights[order[before >= needed]] = 0
-        return weights
+        if self.top_p == 1 and self.temperature:
+            return weights, copies
+        # Keep the likeliest words while those before them hold less than top_p.
+        tickets = _tickets(weights, sizes, copies)
+        order = sort_with_order(owners * 2 * _TICKETS + (_TICKETS - tickets))[1]
+        before = np.empty_like(tickets)
+        sums = bounds_of((tickets * copies)[order])
+        before[order] = sums[:-1] - sums[starts][owners]
+        share = self.top_p if self.temperature else 0
+        wanting = max(share * _TICKETS - 1e-7 * _TICKETS, 1) - before
+        return weights, np.ceil(wanting / np.maximum(tickets, 1)).clip(0, copies).astype(np.int64)
 
 
-def _tickets(weights: Array, sizes: Array) -> Array:
+def _tickets(weights: Array, sizes: Array, copies: Array | int = 1) -> Array:
     """Turn each distribution into whole numbers that sum to about _TICKETS."""
-    totals = np.repeat(np.add.reduceat(weights, bounds_of(sizes)[:-1]), sizes)
+    totals = np.repeat(np.add.reduceat(weights * copies, bounds_of(sizes)[:-1]), sizes)
     tickets: Array = np.ceil(weights / totals * (_TICKETS - 1)).astype(np.int64)
     return tickets
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 import numpy as np
 
 from ngramprob.arrays import Array
-from ngramprob.parallel import map_on_threads
+from ngramprob.parallel import Workers, map_on_threads
 from ngramprob.settings import Settings
 from ngramprob.text.blocks import BLOCK_SIZE, Block, Passage, pack
 from ngramprob.text.numbering import LOCAL_EOS, Numbering, markers_of
@@ -110,14 +110,17 @@ def stitch(
 
 
 def token_stream(
-    passages: Iterable[Passage], settings: Settings, vocabulary: Numbering | None = None
+    passages: Iterable[Passage],
+    settings: Settings,
+    vocabulary: Numbering | None = None,
+    workers: Workers | None = None,
 ) -> Iterator[Tokens]:
     """Tokenize passages on threads. The blocks' ids, end to end, are whole sentences."""
 
     def stage(block: Block) -> Tokens:
         return tokenize_block(block, settings, vocabulary)[0]
 
-    blocks = map_on_threads(stage, pack(passages, settings, BLOCK_SIZE // 2))
+    blocks = map_on_threads(stage, pack(passages, settings, BLOCK_SIZE // 2), workers)
     for block, kept in stitch(blocks, lambda tokens: tokens.edges):
         documents = np.maximum(block.documents - kept.start, 0)
         yield block._replace(ids=block.ids[kept], documents=documents)

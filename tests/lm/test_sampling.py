@@ -73,6 +73,22 @@ def test_top_p_and_greedy():
         assert set(model.sample(limit=200, seed=0, **options).column("text")) == set(expected)
 
 
+@pytest.mark.parametrize("smoothing", ["kneser-ney", "dirichlet:50", "stupid-backoff"])
+@pytest.mark.parametrize("top_p", [0.6, 0.9])
+def test_top_p_reaches_into_words_that_never_followed(smoothing, top_p):
+    """Many words are equally likely there, and the cut falls among them."""
+    words = [f"w{i:02}" for i in range(40) for _ in range(1 + i % 3)]
+    lines = ["a w07", "a w20", *(f"x{i % 4} {word}" for i, word in enumerate(words))]
+    model = ngramprob.count(texts="\n".join(lines), tokenizer="whitespace", sentences="none", order=2)
+    ranked = [row for row in model.next("a", smoothing=smoothing) if row.word != "<unk>"]
+    shares = np.array([row.probability for row in ranked])
+    size = int(np.searchsorted(np.cumsum(shares) / shares.sum(), top_p)) + 1
+    rows = model.sample("a", limit=20_000, seed=1, smoothing=smoothing, top_p=top_p, max_tokens=2)
+    drawn = followers(rows, "<s> a")
+    assert set(drawn) == {row.word for row in ranked[:size]}
+    assert_fits(drawn, {row.word: row.probability for row in ranked[:size]})
+
+
 def test_a_seed_fixes_the_text_whatever_else_is_drawn(pride):
     first = pride.sample(limit=3, seed=1).column("text")
     assert first[:2] == [
