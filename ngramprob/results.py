@@ -1,26 +1,9 @@
-"""What a model answers with. The fields are the command line's columns, in order.
+"""The kinds of row that several analyses answer with. The fields are the columns, in order.
 
 A field that defaults to None is filled only when it is asked for. None elsewhere means undefined.
 """
 
 from dataclasses import dataclass
-
-
-@dataclass(frozen=True)
-class Info:
-    tokens: int | None
-    types: int
-    sentences: int | None
-    documents: int | None
-    order: int
-    tokenizer: str
-    sentence_mode: str
-    lower: bool
-    ngrams: list[int]
-    """How many distinct n-grams there are of each order, markers included."""
-    discounts: list[list[float]]
-    """Kneser-Ney's D1, D2 and D3+ for each order."""
-    sources: list[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,48 +51,6 @@ class Ngram:
     probability: float
     documents: int | None
     source: str | None = None
-
-
-@dataclass(frozen=True)
-class Sample:
-    text: str
-    tokens: list[str]
-
-
-@dataclass(frozen=True)
-class Score:
-    log10_probability: float | None
-    perplexity: float | None
-    tokens: int
-    """Words and sentence ends."""
-    oov: int
-    text: str
-
-
-@dataclass(frozen=True)
-class Factor:
-    line: int
-    context: str
-    word: str
-    probability: float
-    log10_probability: float
-    surprisal_bits: float
-    matched_order: int
-    """The length of the longest n-gram ending here that the model has; 0 for an unknown word."""
-
-
-@dataclass(frozen=True)
-class Perplexity:
-    smoothing: str
-    order: int
-    perplexity: float
-    perplexity_excluding_oov: float
-    tokens: int
-    oov: int
-    cross_entropy_bits: float
-    signature: str
-    first_zero: str | None
-    """The first n-gram with probability 0, which makes the perplexity infinite."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from ngramprob import formats
 from ngramprob.cells import Cells, join
-from ngramprob.results import Score
+from ngramprob.lm.scoring import Score
 from ngramprob.rows import SLAB, Rows
 
 texts = st.text(st.sampled_from("a é好 ,\"'=-\\\t\n\r\x01"), max_size=20)

@@ -10,11 +10,27 @@ from ngramprob.arrays import Array, slabs, sort_with_order
 from ngramprob.counts.corpus import Corpus
 from ngramprob.lm.smoothers import KneserNey
 from ngramprob.parallel import map_on_threads
-from ngramprob.results import Info
 from ngramprob.rows import Column, Rows
 
 MATTR_WINDOW = 100
 _SLAB = 1 << 18
+
+
+@dataclass(frozen=True)
+class Info:
+    tokens: int | None
+    types: int
+    sentences: int | None
+    documents: int | None
+    order: int
+    tokenizer: str
+    sentence_mode: str
+    lower: bool
+    ngrams: list[int]
+    """How many distinct n-grams there are of each order, markers included."""
+    discounts: list[list[float]]
+    """Kneser-Ney's D1, D2 and D3+ for each order."""
+    sources: list[str]
 
 
 @dataclass(frozen=True)

@@ -174,7 +174,7 @@ def tokenize(
     if out.is_default:
         out.write(map(str.encode, pieces))
         return
-    from ngramprob.results import Sample
+    from ngramprob.lm.sampling import Sample
     from ngramprob.text.decoding import whole_lines
 
     for text in whole_lines(pieces):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,6 @@ from ngramprob.hashing import mix, seed_of
 from ngramprob.lm.chain import Chain
 from ngramprob.lm.language_model import LanguageModel
 from ngramprob.lm.urns import Shape
-from ngramprob.results import Sample
 from ngramprob.rows import Rows
 from ngramprob.settings import BOS, EOS
 from ngramprob.text.detokenize import Detokenizer
@@ -28,6 +28,12 @@ _MOST_SENTENCES = 10_000_000
 _BATCH_TOKENS = 1 << 22
 _WALKERS = 1 << 17
 _PATIENCE = 20_000  # rejections in a row
+
+
+@dataclass(frozen=True)
+class Sample:
+    text: str
+    tokens: list[str]
 
 
 class Conditions(NamedTuple):

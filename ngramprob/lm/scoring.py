@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +11,47 @@ from ngramprob.arrays import Array, bounds_of, ratio
 from ngramprob.counts.held_out import lines_as_passages
 from ngramprob.lm.language_model import LanguageModel
 from ngramprob.parallel import map_on_threads, threads
-from ngramprob.results import Factor, Perplexity, Score
 from ngramprob.rows import Column, Rows
 from ngramprob.settings import Settings
 from ngramprob.text.blocks import Passage
 from ngramprob.text.reader import Reader
 from ngramprob.text.tokens import Tokens, token_stream
+
+
+@dataclass(frozen=True)
+class Score:
+    log10_probability: float | None
+    perplexity: float | None
+    tokens: int
+    """Words and sentence ends."""
+    oov: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Factor:
+    line: int
+    context: str
+    word: str
+    probability: float
+    log10_probability: float
+    surprisal_bits: float
+    matched_order: int
+    """The length of the longest n-gram ending here that the model has; 0 for an unknown word."""
+
+
+@dataclass(frozen=True)
+class Perplexity:
+    smoothing: str
+    order: int
+    perplexity: float
+    perplexity_excluding_oov: float
+    tokens: int
+    oov: int
+    cross_entropy_bits: float
+    signature: str
+    first_zero: str | None
+    """The first n-gram with probability 0, which makes the perplexity infinite."""
 
 
 class _Scored(NamedTuple):

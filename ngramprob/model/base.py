@@ -20,8 +20,7 @@ from ngramprob.text.report import Report
 
 if TYPE_CHECKING:
     from ngramprob.analysis.intervals import Interval
-    from ngramprob.analysis.summary import Document, Statistics
-    from ngramprob.results import Info
+    from ngramprob.analysis.summary import Document, Info, Statistics
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

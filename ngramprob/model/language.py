@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from ngramprob.files import Path
 from ngramprob.lm.smoothing import KNESER_NEY, MLE, Smoothing
 from ngramprob.model.base import Base, guarded
-from ngramprob.results import Sample
 from ngramprob.rows import Rows
 from ngramprob.settings import Reading
 
 if TYPE_CHECKING:
-    from ngramprob.results import Factor, Perplexity, Score
+    from ngramprob.lm.sampling import Sample
+    from ngramprob.lm.scoring import Factor, Perplexity, Score
 
 
 class Language(Base):

@@ -79,7 +79,9 @@ def test_top_p_reaches_into_words_that_never_followed(smoothing, top_p):
     """Many words are equally likely there, and the cut falls among them."""
     words = [f"w{i:02}" for i in range(40) for _ in range(1 + i % 3)]
     lines = ["a w07", "a w20", *(f"x{i % 4} {word}" for i, word in enumerate(words))]
-    model = ngramprob.count(texts="\n".join(lines), tokenizer="whitespace", sentences="none", order=2)
+    model = ngramprob.count(
+        texts="\n".join(lines), tokenizer="whitespace", sentences="none", order=2
+    )
     ranked = [row for row in model.next("a", smoothing=smoothing) if row.word != "<unk>"]
     shares = np.array([row.probability for row in ranked])
     size = int(np.searchsorted(np.cumsum(shares) / shares.sum(), top_p)) + 1
