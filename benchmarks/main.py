@@ -41,7 +41,7 @@ def count():
     share = ours.megabytes / nltk.megabytes
     row("The same, memory", "", "", f"{share:.2f}× NLTK's", "< 0.5×", share < 0.5)
     novel, nltk = measure(
-        f"{N} count novel.txt -o out.ngp", f"{PYTHON} {PEERS} nltk_count novel.txt"
+        f"{N} count novel.txt -o out.ngp", f"{PYTHON} {PEERS} nltk_count novel.txt", fresh="out.ngp"
     )
     faster("`count`, Pride and Prejudice", novel, "NLTK", nltk, 4)
     (many,) = measure(f"{N} count small -o out.ngp", fresh="out.ngp")
@@ -125,12 +125,14 @@ def analysis():
         f"{COUNT_TOKENS} reviews-train -o out.ngp >&2 && "
         f"{N} classify -m out.ngp --test reviews-test --value",
         f"{PEER_PYTHON} {PEERS} sklearn_classify reviews-train reviews-test",
+        fresh="out.ngp",
     )
     assert float(ours.output) == float(peer.output), (ours.output, peer.output)
     faster(f"Movie reviews, accuracy {float(ours.output)}", ours, "scikit-learn", peer, 2)
     (unigrams,) = measure(
         f"{COUNT_TOKENS} reviews-train -n 1 -o out.ngp && "
-        f"{N} classify -m out.ngp --test reviews-test"
+        f"{N} classify -m out.ngp --test reviews-test",
+        fresh="out.ngp",
     )
     faster("The same, counted with `-n 1`", unigrams, "scikit-learn", peer)
     ours, peer = measure(

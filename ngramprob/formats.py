@@ -37,7 +37,8 @@ def render(rows: Rows[Any], fields: Sequence[str], format_: str) -> Iterator[mem
 
     if len(rows) > SLAB:
         lines(slice(1))  # works out whatever all rows share, before several threads would
-    return map_on_threads(lines, slabs(len(rows), SLAB))
+    even_size = len(rows) // (len(rows) // SLAB + 1) + 1
+    return map_on_threads(lines, slabs(len(rows), even_size))
 
 
 def _pieces(values: Values, field: str, format_: str) -> list[Cells | str]:

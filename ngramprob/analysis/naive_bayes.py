@@ -33,7 +33,7 @@ from ngramprob.errors import ModelError, require, require_choice
 from ngramprob.parallel import map_on_threads
 from ngramprob.settings import EVENTS
 
-_SLAB = 1 << 19
+_SLAB = 1 << 18
 _SLAB_DOCUMENTS = 1 << 12
 
 
@@ -90,7 +90,8 @@ class NaiveBayes:
         vocabulary, ids = self._corpus.vocabulary, texts.ids
         holders = owners_of(np.diff(texts.starts, append=len(ids)))
         is_word = (ids != vocabulary.bos) & (ids != vocabulary.eos) & (ids != MISSING)
-        documents, features = holders[is_word], ids[is_word].astype(np.int64)
+        words = np.flatnonzero(is_word)
+        documents, features = holders.take(words), ids.take(words).astype(np.int64)
         if self._order == 2:
             pairs = np.flatnonzero(is_word[:-1] & is_word[1:])
             bigrams = pack_keys(
@@ -102,7 +103,7 @@ class NaiveBayes:
     def features(self, texts: Texts) -> tuple[Array, Array, Array]:
         """Each distinct document and feature, and what the event model makes of its count."""
         keys, counts = tally(pack_keys(*self._occurrences(texts), self._feature_bits))
-        documents, features = np.divmod(keys, 1 << self._feature_bits)
+        documents, features = keys >> self._feature_bits, keys & ((1 << self._feature_bits) - 1)
         return documents, features, counts if self.event == "multinomial" else np.ones_like(counts)
 
     def _train(self, texts: Texts, owners: Array) -> None:

@@ -53,8 +53,9 @@ class Documents:
     @cached_property
     def label_by(self) -> str:
         """As given, or else by folder if there are several."""
-        folders = {os.path.dirname(source) for source in self.sources.all()}
-        return self._label_by or ("folder" if len(folders) > 1 else "file")
+        folders = map(os.path.dirname, self.sources.all())
+        first = next(folders)
+        return self._label_by or ("folder" if any(f != first for f in folders) else "file")
 
     @cached_property
     def labels(self) -> tuple[list[str], Array]:

@@ -27,15 +27,14 @@ _MOST_TRIES = 20_000
 class Finder:
     """`Trie.find` for one level, behind a cache, since walkers keep taking the same steps."""
 
-    _BITS = 19
-
     def __init__(self, trie: Trie, k: int) -> None:
         self._trie, self._k = trie, k
-        self._cache = np.zeros((1 << self._BITS, 2), np.int64)  # a key plus 2, and its node
+        self._bits = min(trie.sizes[k].bit_length() + 1, 19)
+        self._cache = np.zeros((1 << self._bits, 2), np.int64)  # a key plus 2, and its node
 
     def find(self, parents: Array, words: Array) -> Array:
         keys = np.maximum(pack_keys(parents, words, self._trie.bits), MISSING) + 2
-        slots = ((keys.view(np.uint64) * GOLDEN) >> np.uint64(64 - self._BITS)).view(np.int64)
+        slots = ((keys.view(np.uint64) * GOLDEN) >> np.uint64(64 - self._bits)).view(np.int64)
         cached, nodes = self._cache.take(slots, axis=0).T
         new = np.flatnonzero(cached != keys)
         nodes[new] = self._trie.find(self._k, parents[new], words[new])
