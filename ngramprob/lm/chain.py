@@ -29,7 +29,7 @@ class Finder:
 
     def __init__(self, trie: Trie, k: int) -> None:
         self._trie, self._k = trie, k
-        self._bits = min(trie.sizes[k].bit_length() + 1, 19)
+        self._bits = min(trie.sizes[k].bit_length() + 2, 19)
         self._cache = np.zeros((1 << self._bits, 2), np.int64)  # a key plus 2, and its node
 
     def find(self, parents: Array, words: Array) -> Array:

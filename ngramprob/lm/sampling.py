@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -121,18 +122,18 @@ class Sampler:
         """One sentence for each seed. One that is too long has one token too many, or is cut."""
         vocabulary = self._corpus.vocabulary
         state = self._chain.start([vocabulary.bos, *self._start_ids], len(seeds))
-        walkers = np.arange(len(seeds))
-        sizes = np.zeros(len(seeds), np.int64)
+        walkers = np.arange(len(seeds), dtype=np.int32)
+        sizes = np.full(len(seeds), self._steps + (not self._cuts))
         steps = []
-        for step in range(self._steps + (not self._cuts)):
+        for step in range(sizes[0]):
             words, state = self._chain.step(state, seeds + np.uint64(step << 32))
-            going = np.flatnonzero(words != vocabulary.eos)
-            if len(going) == 0:
+            has_ended = words == vocabulary.eos
+            sizes[walkers[has_ended]] = step
+            if len(going := np.flatnonzero(~has_ended)) == 0:
                 break
-            walkers, words, seeds = walkers.take(going), words.take(going), seeds.take(going)
+            walkers, seeds = walkers.take(going), seeds.take(going)
             state = [nodes.take(going) for nodes in state]
-            sizes[walkers] = step + 1
-            steps.append((walkers, words))
+            steps.append((walkers, words.take(going).astype(np.int32)))
         starts = bounds_of(sizes)
         ids = np.empty(starts[-1], np.int32)
         for step, (walkers, words) in enumerate(steps):
@@ -151,24 +152,28 @@ class Sampler:
 
     def _rows(self, drawn: _Drawn) -> Rows[Sample]:
         vocabulary = self._corpus.vocabulary
-        used = vocabulary.mask(drawn.ids)
-        words = [*self._start_words, *vocabulary.decode(np.flatnonzero(used))]
-        first = len(self._start_words)
-        renumbered = drawn._replace(ids=(np.cumsum(used) + first - 1).take(drawn.ids))
-        ids, sizes = _framed(renumbered, list(range(first)), [])
+        # The start may hold words that the corpus lacks, so its words get ids of their own.
+        start_ids = list(range(len(vocabulary), len(vocabulary) + len(self._start_words)))
+        ids, sizes = _framed(drawn, start_ids, [])
         bounds = bounds_of(sizes)
+        used = np.zeros(len(vocabulary) + len(start_ids), bool)
+        used[ids] = True
+        words = vocabulary.decode(np.flatnonzero(used[: len(vocabulary)])) + self._start_words
+        places, table = np.cumsum(used) - 1, np.array(words, object)
+        detokenizer = Detokenizer(words, self._corpus.settings)
 
-        table = np.array(words, object)
+        def sentences(part: slice) -> tuple[Array, Array]:
+            """Some sentences as places in `words`, and their sizes."""
+            return places.take(ids.take(ranges(bounds[:-1][part], sizes[part]))), sizes[part]
 
         def tokens(part: slice) -> list[list[str]]:
-            spans = zip(bounds[:-1][part].tolist(), bounds[1:][part].tolist(), strict=True)
-            return [table.take(ids[start:stop]).tolist() for start, stop in spans]
+            own, own_sizes = sentences(part)
+            flat = table.take(own).tolist()
+            return [flat[start:stop] for start, stop in pairwise(bounds_of(own_sizes).tolist())]
 
         def texts(part: slice) -> Cells:
-            starts, own = bounds[:-1][part], sizes[part]
-            return detokenizer.sentences(ids.take(ranges(starts, own)), own)
+            return detokenizer.sentences(*sentences(part))
 
-        detokenizer = Detokenizer(words, self._corpus.settings)
         return Rows(Sample, len(sizes), {"text": texts, "tokens": tokens})
 
     def _why_not(self, tries: int) -> str:
