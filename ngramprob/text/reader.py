@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, groupby, islice
 from typing import TypeVar
 
 import numpy as np
@@ -69,9 +69,9 @@ class Reader:
         return InputError(" ".join([f"Found no tokens in {place}.", *self.report.notes()]))
 
     def __iter__(self) -> Iterator[Passage]:
-        for source in self.sources:
+        for source, start, data in self._opened():
             try:
-                yield from self._read(source)
+                yield from self._read(source, start, data)
             except NotTextError:
                 if not source.in_folder:
                     raise
@@ -84,10 +84,18 @@ class Reader:
             found = _labelled(self._texts, self._labels)
             yield from self._record_passages(IN_MEMORY, found, table, self._labels is not None)
 
-    def _read(self, source: Source) -> Iterator[Passage]:
+    def _opened(self) -> Iterator[tuple[Source, bytes, Iterator[bytes]]]:
+        """Each source with its first bytes and all its bytes.
+
+        Small files are read many in a row: Python runs a third slower between system calls.
+        """
+        for is_small, run in groupby(self.sources, lambda s: 0 < (s.size or 0) < _HEAD_SIZE):
+            while some := list(islice(run, 64 if is_small else 1)):
+                yield from [(s, *_peek(self._counted(read_bytes(s.path)), b"")) for s in some]
+
+    def _read(self, source: Source, start: bytes, data: Iterator[bytes]) -> Iterator[Passage]:
         name, wanted = source.name, self.reading.input_format
         table, has_labels = self._table(name), self.reading.label_field is not None
-        start, data = _peek(self._counted(read_bytes(source.path)), b"")
         if wanted == "parquet" or start.startswith(b"PAR1\x15"):
             found = records.parquet_records(_seekable(source, data), table)
             return self._record_passages(name, found, table, has_labels)
