@@ -50,6 +50,12 @@ def ranges(starts: Array, sizes: Array) -> Array:
     return np.cumsum(steps, out=steps)
 
 
+def windows_of(values: Array, size: int) -> Array:
+    """A view whose item i is the `size` values from i on. Being one item, they copy in one move."""
+    kind = f"V{size * values.itemsize}"
+    return np.ndarray(len(values) - size + 1, kind, values, strides=(values.itemsize,))
+
+
 def run_heads(values: Array) -> Array:
     """True at the first of each run of equal values."""
     heads = np.ones(len(values), bool)
@@ -155,7 +161,8 @@ def pick(values: Array, indices: Array) -> Array:
     if len(values) == 0:
         return np.zeros(len(indices), values.dtype)
     picked = values.take(np.maximum(indices, 0), mode="clip")
-    picked *= indices >= 0
+    bits = picked.view(f"i{picked.itemsize}")
+    bits &= _all_bits(indices >= 0)
     return picked
 
 
@@ -175,9 +182,14 @@ def best_first(scores: Array, limit: int | None) -> Array:
         level = np.flatnonzero(scores == cutoff)[: limit - len(above)]
         return np.concatenate([above[best_first(scores[above], None)], level])
     if scores.dtype.kind == "f":
-        # Their leading bits put the scores almost in order, and then a merge sort is quick.
+        # Sorting by the leading bits leaves little for the merge sort to do.
         negated = np.subtract(0, scores, dtype=float)
-        leading = negated.view(np.int64) >> 32
-        order = sort_with_order((leading ^ (leading >> 63 & 2**31 - 1)) + 2**31)[1]
+        order = sort_with_order(_leading_bits(negated))[1]
         return order.take(np.argsort(negated.take(order), kind="stable"))
     return sort_with_order(int(scores.max(initial=0)) - scores.astype(np.int64))[1]
+
+
+def _leading_bits(floats: Array) -> Array:
+    """32-bit keys that never fall as the floats rise."""
+    signed = floats.view(np.int64) >> 32
+    return np.where(signed < 0, ~signed, signed + 2**31)

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ngramprob.arrays import Array, bounds_of, run_heads, slabs, sort_with_order
+from ngramprob.arrays import Array, bounds_of, run_heads, slabs, sort_with_order, windows_of
 
 
 class Cells:
@@ -87,7 +87,7 @@ def join(*parts: Cells | str) -> Cells:
                 _copy(part[rows], data, places[rows])
             places += part.sizes
         elif text := part.encode():
-            _windows(data, len(text))[places] = np.void(text)
+            windows_of(data, len(text))[places] = np.void(text)
             places += len(text)
     return Cells(data, bounds[:-1], sizes)
 
@@ -105,10 +105,5 @@ def _copy(cells: Cells, target: Array, places: Array) -> None:
         starts, places = starts.take(order), places.take(order)
     for first, stop in pairwise([*np.flatnonzero(run_heads(sizes)).tolist(), len(sizes)]):
         if size := int(sizes[first]):
-            items = _windows(cells.data, size)[starts[first:stop]]
-            _windows(target, size)[places[first:stop]] = items
-
-
-def _windows(data: Array, size: int) -> Array:
-    """A view whose item i is the `size` bytes from byte i on."""
-    return np.ndarray(len(data) - size + 1, f"V{size}", data, strides=(1,))
+            items = windows_of(cells.data, size)[starts[first:stop]]
+            windows_of(target, size)[places[first:stop]] = items

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ngramprob.arrays import Array, owners_of, run_heads, run_lengths, slabs
+from ngramprob.arrays import Array, owners_of, run_heads, run_lengths
 from ngramprob.cells import Cells, join, separated
 from ngramprob.parallel import map_on_threads
 from ngramprob.rows import SLAB, Rows, Values
@@ -17,6 +17,8 @@ from ngramprob.rows import SLAB, Rows, Values
 # Tokens hold no tab or line end, so TSV gives them exactly as they are, backslashes and all.
 _TOKEN_FIELDS = frozenset({"ngram", "word", "context", "tokens"})
 _SEPARATORS = {"tsv": "\t", "text": "\t", "csv": ",", "json": ", "}
+_FIRST_ROWS = 256
+_PIECE_SIZE = 2 << 20  # bytes, about
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -30,15 +32,21 @@ def render(rows: Rows[Any], fields: Sequence[str], format_: str) -> Iterator[mem
     def lines(part: slice) -> memoryview:
         pieces: list[Cells | str] = []
         for field in fields:
-            pieces += [f'"{field}": '] * (format_ == "json")
-            pieces += [*_pieces(rows.values(field, part), field, format_), _SEPARATORS[format_]]
-        first, last = ("{", "}\n") if format_ == "json" else ("", "\n")
-        return join(first, *pieces[:-1], last).data.data
+            key = f'"{field}": ' if format_ == "json" else ""
+            pieces += [key, *_pieces(rows.values(field, part), field, format_), separator]
+        data = join(opening, *pieces[:-1], closing).data
+        data[data >= 0x80].tobytes().decode()  # raises if the model's text is damaged
+        return data.data
 
-    if len(rows) > SLAB:
-        lines(slice(1))  # works out whatever all rows share, before several threads would
-    even_size = len(rows) // (len(rows) // SLAB + 1) + 1
-    return map_on_threads(lines, slabs(len(rows), even_size))
+    separator = _SEPARATORS[format_]
+    opening, closing = ("{", "}\n") if format_ == "json" else ("", "\n")
+    # The first rows go alone. They show how long a row is, and a column that has something to
+    # work out for all rows does so before several threads ask for it.
+    if len(rows):
+        yield (first := lines(slice(_FIRST_ROWS)))
+        size = min(_PIECE_SIZE * _FIRST_ROWS // len(first) + 1, SLAB)
+        starts = range(_FIRST_ROWS, len(rows), size)
+        yield from map_on_threads(lines, (slice(start, start + size) for start in starts))
 
 
 def _pieces(values: Values, field: str, format_: str) -> list[Cells | str]:

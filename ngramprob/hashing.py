@@ -1,10 +1,11 @@
 """Hashing whole arrays of numbers and of byte strings."""
 
 import os
+from operator import index
 
 import numpy as np
 
-from ngramprob.arrays import Array, bounds_of, ranges
+from ngramprob.arrays import Array, bounds_of, ranges, windows_of
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _PIECE = 16  # bytes, which is more than nearly all words have
@@ -23,14 +24,14 @@ def mix(values: Array) -> Array:
 
 def seed_of(seed: int | None) -> Array:
     """A scrambled seed, as an array of one uint64; a fresh one if none is given."""
-    number = int.from_bytes(os.urandom(8)) if seed is None else seed % 2**64
+    number = int.from_bytes(os.urandom(8)) if seed is None else index(seed) % 2**64
     return mix(np.array([number], np.uint64))
 
 
 def digests(data: Array, starts: Array, sizes: Array) -> Array:
     """A 64-bit hash of each of some stretches of bytes."""
     padded = np.concatenate([data, np.zeros(_PIECE, np.uint8)])
-    pieces: Array = np.ndarray(len(data) + 1, f"V{_PIECE}", padded, strides=(1,))  # at every byte
+    pieces = windows_of(padded, _PIECE)
     hashes = _piece_digests(pieces[starts], sizes)
     if len(long := np.flatnonzero(sizes > _PIECE)):
         counts = (sizes.take(long) - 1) // _PIECE
@@ -53,7 +54,7 @@ def _piece_digests(pieces: Array, sizes: Array) -> Array:
 
 
 def _stir(values: Array) -> Array:
-    """One round of `mix`, in place."""
+    """Scramble in place: more cheaply and less thoroughly than `mix`."""
     values *= GOLDEN
     values ^= values >> np.uint64(32)
     return values

@@ -12,12 +12,16 @@ from ngramprob.files import Path
 from ngramprob.storage import SIGNATURE, Container, Unsaved
 
 
-def first_bytes(path: Path) -> bytes:
-    """How a file begins, once decompressed; nothing if it cannot be read."""
+def _beginning(path: Path) -> bytes:
     from ngramprob.text.decoding import read_bytes
 
+    return next(read_bytes(os.fspath(path)), b"")[: 1 << 16]
+
+
+def first_bytes(path: Path) -> bytes:
+    """How a file begins, once decompressed; nothing if it cannot be read."""
     try:
-        return next(read_bytes(os.fspath(path)), b"")[: 1 << 16]
+        return _beginning(path)
     except InputError:
         return b""
 
@@ -74,7 +78,7 @@ def _container(name: str) -> Container | Unsaved:
         from ngramprob.lm.arpa.reader import read_arpa
 
         return read_arpa(name)
-    start = first_bytes(name)
+    start = _beginning(name)
     if start.startswith(b"mmap lm "):
         raise ModelError(
             f"{name} is in KenLM's binary format. Give the ARPA file that it was made from."

@@ -86,6 +86,11 @@ class Rows(Sequence[Row], Generic[Row]):
         for part in slabs(self._length, SLAB):
             yield from self[part]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickled, the rows stand alone, without the model that they are made from."""
+        columns = {field: self.column(field) for field in self._columns}
+        return Rows, (self.kind, self._length, columns, self.total)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Rows | list) and list(self) == list(other)
 

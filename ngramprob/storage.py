@@ -139,8 +139,9 @@ class Container:
         if checksum.digest() != self.data[-_CHECKSUM_SIZE:]:
             raise self.damaged()
 
-    def write(self, file: BinaryIO) -> None:
+    def write(self, file: BinaryIO) -> str:
         file.write(self.data)
+        return self.checksum
 
     def damaged(self) -> ModelError:
         return ModelError(f"{self.name} is damaged or truncated. Count the text again.")

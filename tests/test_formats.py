@@ -3,8 +3,10 @@
 import csv
 import io
 import json
+import pickle
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -52,3 +54,15 @@ def test_a_long_listing_keeps_its_order():
     pairs = np.arange(6 * SLAB).reshape(-1, 2)
     assert rendered({"tokens": pairs}, "tsv").split() == list(map(str, range(6 * SLAB)))
     assert rendered({"tokens": pairs[:1]}, "json") == '{"tokens": [0, 1]}\n'
+
+
+def test_bytes_that_are_no_text_are_never_written():
+    damaged = Cells(np.frombuffer(b"a\xffb", np.uint8), np.array([0]), np.array([3]))
+    with pytest.raises(UnicodeError):
+        next(formats.render(Rows(Score, 1, {"text": damaged}), ["text"], "tsv"))
+
+
+def test_rows_can_be_pickled_and_take_numpy_numbers(pride):
+    rows = pride.next("I", limit=np.int64(3))
+    assert pickle.loads(pickle.dumps(rows)) == rows and len(pickle.dumps(rows)) < 1000
+    assert pride.sample(seed=np.int64(1)) == pride.sample(seed=1)

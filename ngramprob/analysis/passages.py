@@ -122,6 +122,7 @@ def _cut(texts: Cells, width: int, from_end: bool) -> Cells:
     inner = np.flatnonzero(_continues(texts.data))
     starts, stops = texts.starts, texts.starts + texts.sizes
     edges = stops if from_end else starts
+    # From bytes to characters and back: the two differ by the inner bytes that come before.
     characters = edges - inner.searchsorted(edges) + (-width if from_end else width)
     cuts = characters + (inner - np.arange(len(inner))).searchsorted(characters, "right")
     cuts = cuts.clip(starts, stops)

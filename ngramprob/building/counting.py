@@ -16,6 +16,7 @@ from ngramprob.arrays import (
     run_heads,
     run_lengths,
     sort_with_order,
+    windows_of,
 )
 from ngramprob.building.scratch import Parts, Scratch, Stored, load, mapped
 from ngramprob.counts.trie import pack_keys
@@ -66,9 +67,8 @@ def scatter(plan: Plan, stored_ids: Stored) -> Parts:
     partitions[words[:-1] == plan.eos] = plan.partitions  # no n-gram starts with </s>
     partitions, order = sort_with_order(partitions)
     bounds = partitions.searchsorted(np.arange(plan.partitions + 1))
-    # Seen as one opaque item, a window is copied in one move.
-    items: Array = np.ndarray(size, f"V{(plan.order + 1) * ids.itemsize}", ids, strides=ids.strides)
-    windows = items[order[: bounds[-1]]].view(ids.dtype).reshape(-1, plan.order + 1)
+    dealt = windows_of(ids, plan.order + 1)[order[: bounds[-1]]]
+    windows = dealt.view(ids.dtype).reshape(-1, plan.order + 1)
     return plan.scratch.keep_parts(windows, bounds)
 
 

@@ -74,13 +74,8 @@ def _prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     gc.set_threshold(500_000)
-    # Once glibc has freed a block of some size, it reuses smaller ones. Until then each array is
-    # fresh memory from the kernel, which costs more than most arithmetic on it.
-    bytes(30 << 20)
-    # NLTK's packages import all of NLTK, and one module is wanted. They get to be bare folders.
-    for package in ("nltk", "nltk.tokenize"):
-        if spec := find_spec(package):
-            sys.modules.setdefault(package, module_from_spec(spec))
+    _reuse_memory()
+    _unbundle_nltk()
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # the shell closed it
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
@@ -92,6 +87,21 @@ def _prepare_process() -> None:
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
             signal.signal(signal.SIGHUP, lambda number, _: sys.exit(128 + number))
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+
+
+def _reuse_memory() -> None:
+    """Once glibc has freed a block of some size, it keeps smaller ones for reuse.
+
+    Until then each array is fresh memory from the kernel, which costs more than arithmetic on it.
+    """
+    bytes(30 << 20)
+
+
+def _unbundle_nltk() -> None:
+    """NLTK's packages import all of NLTK, and one module is wanted. Leave their code unrun."""
+    for package in ("nltk", "nltk.tokenize"):
+        if spec := find_spec(package):
+            sys.modules.setdefault(package, module_from_spec(spec))
 
 
 def _exit_code() -> int:

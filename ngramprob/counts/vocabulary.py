@@ -97,7 +97,7 @@ class Vocabulary(StringTable):
         if not self._is_worth_an_index(len(starts)):
             spans = zip(starts.tolist(), (starts + sizes).tolist(), strict=True)
             words = [str(data.data[a:b], "utf-8", "surrogateescape") for a, b in spans]
-            return np.array(self.ids_of_all(words), np.int32)
+            return np.array(list(map(self.id_of, words)), np.int32)
         return self._index.find(digests(data, starts, sizes))
 
     @cached_property

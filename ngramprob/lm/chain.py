@@ -58,8 +58,8 @@ class Chain:
         }
         self._finders = {k: Finder(self._trie, k) for k in orders[1:]}
         # Reshaping a smoothed distribution, or normalising scores, takes all of it at once.
-        self.needs_whole = model.name != "mle" and (shape != Shape() or not model.is_proper)
-        self._whole = ReshapedUrns(model, shape, self._hidden) if self.needs_whole else None
+        needs_whole = model.name != "mle" and (shape != Shape() or not model.is_proper)
+        self.reshaped = ReshapedUrns(model, shape, self._hidden) if needs_whole else None
 
     def start(self, context: list[int], walkers: int) -> list[Array]:
         nodes = self._model.contexts(self._model.known(np.array(context)))
@@ -67,8 +67,8 @@ class Chain:
 
     def step(self, state: list[Array], randoms: Array) -> tuple[Array, list[Array]]:
         """The next word of each walker, and its state after that."""
-        if self._whole:
-            words = self._whole.draw(state, randoms)
+        if self.reshaped:
+            words = self.reshaped.draw(state, randoms)
         else:
             words = _retrying(partial(self._draw_shown, state), randoms)
         shorter = enumerate(state[: max(self._model.order - 2, 0)], 2)
@@ -116,7 +116,8 @@ class Chain:
         return words, self._shaped(weights, sizes), sizes
 
     def _shaped(self, weights: Array, sizes: Array) -> Array:
-        return np.asarray(np.multiply(*self._shape.apply(weights, np.ones(len(weights)), sizes)))
+        weights, kept = self._shape.apply(weights, np.ones(len(weights)), sizes)
+        return np.asarray(weights * kept)
 
 
 def _retrying(draw: Callable[[Array | slice, Array], Array], randoms: Array) -> Array:

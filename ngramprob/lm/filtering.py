@@ -3,6 +3,7 @@
 import codecs
 import json
 import math
+import re
 from collections.abc import Iterable, Iterator
 from itertools import compress
 
@@ -14,6 +15,8 @@ from ngramprob.lm.scoring import score_lines
 from ngramprob.settings import Reading
 from ngramprob.text.lines import line_files, line_texts
 from ngramprob.text.report import Report
+
+_JSON_STRUCTURE = re.compile(r'(?P<string>"(?:[^"\\]|\\.)*+")(?P<colon>\s*:\s*)?|[][{}]')
 
 
 def filter_lines(
@@ -49,9 +52,19 @@ def _with_score(line: str, score: float | None, is_json: bool) -> str:
         return f"{plain(score)}\t{line}"
     if score is None:
         return line
+    value = json.dumps(score if math.isfinite(score) else None)
+    if '"perplexity"' in line and (earlier := _earlier_score(line)):
+        return line[: earlier.start] + value + line[earlier.stop :]
     body, _, end = line.rpartition("}")
-    value = score if math.isfinite(score) else None
-    if '"perplexity"' in body:  # an earlier score gives way
-        record = json.loads(body.lstrip().lstrip("\ufeff") + "}", strict=False)
-        return json.dumps(record | {"perplexity": value}) + end
-    return f'{body}, "perplexity": {json.dumps(value)}}}{end}'
+    return f'{body}, "perplexity": {value}}}{end}'
+
+
+def _earlier_score(record: str) -> slice | None:
+    """Where the value of a JSON object's own `perplexity` field is, if it has one."""
+    depth, found = 0, None
+    for token in _JSON_STRUCTURE.finditer(record):
+        depth += (token[0] in "[{") - (token[0] in "]}")
+        if depth == 1 and token["colon"] and token["string"] == '"perplexity"':
+            _, stop = json.JSONDecoder(strict=False).raw_decode(record, token.end())
+            found = slice(token.end(), stop)
+    return found

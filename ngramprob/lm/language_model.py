@@ -79,10 +79,10 @@ class LanguageModel(ABC):
         """Take words' probabilities from order k − 1 to k, in place. Returns the k-grams' nodes.
 
         Each distinct k-gram is a *case*, worked out once and in sorted order, which stays in
-        cache. Before those come two cases for the contexts that are TOO_EARLY and MISSING.
+        cache. Before those come case 0, for contexts that are TOO_EARLY, and 1, for MISSING ones.
         """
         rows = np.flatnonzero(contexts >= 0)
-        cases = np.subtract(contexts, TOO_EARLY, dtype=np.int64)
+        cases = np.equal(contexts, MISSING).astype(np.int64)
         keys, cases[rows] = factorize(pack_keys(contexts, words, self.trie.bits).take(rows), 2)
         found = search(self.trie.keys[k], keys)
         own, rest = self.terms(k, keys >> self.trie.bits, found)

@@ -113,7 +113,7 @@ class Sampler:
             length = len(drawn.ids) // size + 1
             since_success = 0 if len(accepted) else since_success + size
             patience = min(_PATIENCE, 4 * _BATCH_TOKENS // length)
-            if since_success > (patience // 100 if self._chain.needs_whole else patience):
+            if since_success > (patience // 100 if self._chain.reshaped else patience):
                 raise NoAnswerError(self._why_not(since_success))
             if len(accepted):
                 yield drawn if len(accepted) == size else drawn.only(accepted)

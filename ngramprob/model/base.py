@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from functools import lru_cache, partial, wraps
+from numbers import Integral
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from ngramprob.counts.corpus import Corpus
@@ -36,7 +37,7 @@ def guarded(
     def call(model: Owner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         limit = kwargs.get("limit")
         require(
-            limit is None or (isinstance(limit, int) and limit >= 0),
+            limit is None or (isinstance(limit, Integral) and int(limit) >= 0),
             "A limit is a whole number, 0 or more.",
         )
         try:

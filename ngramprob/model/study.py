@@ -123,6 +123,7 @@ class Study(Base):
         self.corpus.need_counts()
         shown = shown_words(self.corpus.vocabulary, punctuation, stop_words)
         if not self._parser.split(word):
+            require((window, side) == (5, "both"), "--window and --side go with a word.")
             return associated_ngrams(self.corpus, order, shown, min_count, by, limit)
         require(order == 2, "A word's collocates are single tokens, so leave out -n.")
         self._parser.require_one_sentence(query := self._parser.parse(word))

@@ -76,9 +76,11 @@ class Decoder:
             if isinstance(error, UnicodeDecodeError):
                 text += error.object[: error.start].decode(self.encoding, "ignore")
             line += len(re.findall(r"\r\n?|\n", text))
+            advice = "Name the file's encoding, as in --encoding cp1252."
+            if self.encoding != "utf-8":
+                advice = "Files that differ in encoding must be converted first, as with iconv."
             raise InputError(
-                f"{self._name}, line {line}: this is not valid {self.encoding.upper()}. "
-                "Name the file's encoding, as in --encoding cp1252."
+                f"{self._name}, line {line}: this is not valid {self.encoding.upper()}. {advice}"
             ) from None
 
 

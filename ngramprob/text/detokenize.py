@@ -58,12 +58,13 @@ class Detokenizer:
     def _fates(self, ids: Array, marks: Array, bounds: Array) -> Array:
         """What becomes of each quote or bracket. Sentences with the same ones are paired once."""
         sentences = bounds.searchsorted(marks, "right") - 1
-        kinds = np.column_stack([ids[marks], np.zeros_like(marks)])
+        kinds = np.column_stack([ids[marks], np.full_like(marks, _UNCLEAR)])  # id and role
         for row in np.flatnonzero(self._is_single_quote.take(kinds[:, 0])).tolist():
-            kinds[row, 1] = self._role(ids, marks[row], bounds[sentences[row]])
+            kinds[row, 1] = self._role(ids, marks[row], *bounds[sentences[row] :][:2])
         firsts = np.flatnonzero(run_heads(sentences))
         sizes = run_lengths(firsts, len(marks))
-        patterns = digests(kinds.view(np.uint8).ravel(), firsts * 16, sizes * 16)
+        row_size = 2 * kinds.itemsize
+        patterns = digests(kinds.view(np.uint8).ravel(), firsts * row_size, sizes * row_size)
         _, examples, places = np.unique(patterns, return_index=True, return_inverse=True)
         fates = np.empty(len(marks), np.int8)
         for first, size in zip(firsts[examples].tolist(), sizes[examples].tolist(), strict=True):
@@ -71,12 +72,12 @@ class Detokenizer:
             fates[first : first + size] = _pair_up([(self._words[id_], role) for id_, role in own])
         return fates.take(ranges(firsts[examples][places], sizes))
 
-    def _role(self, ids: Array, place: int, first: int) -> int:
+    def _role(self, ids: Array, place: int, first: int, stop: int) -> int:
         """A single quote is one token whatever it does, so its neighbours must tell."""
         before, after = (self._words[id_] for id_ in ids.take([place - 1, place + 1], mode="clip"))
         if place == first or before in (":", ";"):
             return _OPENS
-        if before in (".", "!", "?") or after in _AFTER_SPEECH:
+        if before in (".", "!", "?") or (after in _AFTER_SPEECH and place + 1 < stop):
             return _CLOSES
         return _POSSESSIVE if before.endswith("s") and len(before) > 3 else _UNCLEAR
 

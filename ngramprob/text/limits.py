@@ -26,7 +26,7 @@ def refuse_long_runs(
         for start in range(0, len(piece), _STEP):
             step = piece[start : start + _STEP]
             # The pattern for all scripts is slow to compile, and most text has no need of it.
-            found = _run_end(True).search(step, 0, 1000)
+            found = None if run else _run_end(True).search(step, 0, 1000)
             found = found or _run_end(settings.pretokenized).search(step)
             run += found.start() if found else len(step)
             if run + len(before) > LONGEST_RUN:

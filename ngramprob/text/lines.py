@@ -43,7 +43,7 @@ class LineFile:
         first = next(pieces, b"")
         self.start = first[: 1 << 16]
         try:
-            refuse_non_text(display_name(self.source.name), self.start, self._reading.encoding)
+            refuse_non_text(display_name(self.source.name), self.start, self._reading)
         except NotTextError:
             if self.source.in_folder:
                 return
@@ -86,7 +86,7 @@ class _ReadAhead:
         self._changed = threading.Condition()
         self._batch, self._size = Batch([], []), 0
         self._error: Exception | None = None
-        self._is_done = False
+        self._is_done = False  # on either side
         threading.Thread(target=self._read, args=[pieces], daemon=True).start()
 
     def _read(self, pieces: Iterator[str]) -> None:
@@ -98,16 +98,24 @@ class _ReadAhead:
                     self._batch.lines.extend(lines)
                     self._size += len(piece)
                     self._changed.notify()
-                    self._changed.wait_for(lambda: self._size < _BATCH_SIZE)
+                    self._changed.wait_for(lambda: self._size < _BATCH_SIZE or self._is_done)
+                if self._is_done:
+                    break
         except Exception as error:
             self._error = error
+        self._finish()
+
+    def _finish(self) -> None:
         with self._changed:
             self._is_done = True
             self._changed.notify()
 
     def __iter__(self) -> Iterator[Batch]:
-        while (batch := self._take()).pieces:
-            yield batch
+        try:
+            while (batch := self._take()).pieces:
+                yield batch
+        finally:
+            self._finish()
         if self._error:
             raise self._error
 

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, groupby, islice
+from itertools import accumulate, chain
 from typing import TypeVar
 
 import numpy as np
@@ -89,9 +89,14 @@ class Reader:
 
         Small files are read many in a row: Python runs a third slower between system calls.
         """
-        for is_small, run in groupby(self.sources, lambda s: 0 < (s.size or 0) < _HEAD_SIZE):
-            while some := list(islice(run, 64 if is_small else 1)):
-                yield from [(s, *_peek(self._counted(read_bytes(s.path)), b"")) for s in some]
+        opened = []
+        for source in self.sources:
+            start, data = _peek(self._counted(read_bytes(source.path)), b"")
+            opened.append((source, start, data))
+            if len(start) == _HEAD_SIZE or len(opened) == 64:  # a longer file is still open
+                yield from opened
+                opened = []
+        yield from opened
 
     def _read(self, source: Source, start: bytes, data: Iterator[bytes]) -> Iterator[Passage]:
         name, wanted = source.name, self.reading.input_format
@@ -99,7 +104,7 @@ class Reader:
         if wanted == "parquet" or start.startswith(b"PAR1\x15"):
             found = records.parquet_records(_seekable(source, data), table)
             return self._record_passages(name, found, table, has_labels)
-        refuse_non_text(table.name, start, self.reading.encoding)
+        refuse_non_text(table.name, start, self.reading)
         decoder = decoder_for(name, start, self.reading)
         head, pieces = _peek(decoder.decode(data), "")
         if start and decoder.encoding != "utf-8" and is_utf8_beyond_ascii(start):

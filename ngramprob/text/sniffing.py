@@ -20,7 +20,9 @@ def format_of(name: str, head: str, reading: Reading) -> str:
     suffix = suffix_of(name)
     if suffix in _FORMATS:
         return _FORMATS[suffix]
-    if records.looks_like_json(head):
+    # Where records are expected, the first may be broken, as at the start of a cut-up file.
+    rest = head.partition("\n")[2] if reading.text_field or reading.skip_bad else ""
+    if records.looks_like_json(head) or records.looks_like_json(rest):
         return "jsonl"
     return "csv" if delimited.looks_like_table(head, reading) else "text"
 

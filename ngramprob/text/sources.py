@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ngramprob.errors import InputError, require
 from ngramprob.files import Path
+from ngramprob.settings import Reading
 from ngramprob.storage import SIGNATURE
 
 STDIN = "-"
@@ -116,8 +117,9 @@ def suffix_of(name: str) -> str:
     return dot + suffix if dot and "/" not in suffix else ""
 
 
-def refuse_non_text(name: str, head: bytes, encoding: str) -> None:
+def refuse_non_text(name: str, head: bytes, reading: Reading) -> None:
     """Raise if a file's first bytes show that it is something other than text."""
+    encoding = reading.encoding
     start = b"<svg" if name.endswith(".svg") else head[:64].lstrip(b"\r\n ")
     if start.startswith(_SIGNATURES):
         kind = next(kind for magic, kind in _NOT_TEXT.items() if start.startswith(magic))
@@ -127,7 +129,9 @@ def refuse_non_text(name: str, head: bytes, encoding: str) -> None:
     if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         require("32" in encoding, f"{name} is UTF-32. Say so: --encoding utf-32.")
     elif b"\0" in head and not head.startswith((b"\xff\xfe", b"\xfe\xff")):
-        if "\0" not in head.decode(encoding, "ignore"):
+        nuls = head.decode(encoding, "ignore").count("\0")
+        is_vouched_for = reading.skip_bad or reading.input_format != "auto"
+        if nuls == 0 or (is_vouched_for and nuls * 10 < len(head)):
             return
         # A file that is named as text is never passed over in silence.
         error = (
@@ -137,7 +141,8 @@ def refuse_non_text(name: str, head: bytes, encoding: str) -> None:
         )
         raise error(
             f"{name} holds NUL bytes, so it is not {encoding} text. "
-            "If it is UTF-16, say so: --encoding utf-16-le."
+            "If it is UTF-16, say so: --encoding utf-16-le. If they are few strays, name its "
+            "--input-format."
         )
 
 

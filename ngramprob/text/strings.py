@@ -25,7 +25,8 @@ def with_gaps(data: Array, starts: Array, sizes: Array) -> Any:
     """View stretches of bytes, in order, as entries 0, 2, 4, …, with a null for each gap."""
     edges = np.empty(2 * len(starts) + 1, np.int64)
     edges[:-1:2], edges[1::2], edges[-1] = starts, starts + sizes, len(data)
-    buffers = (b"\x55" * (len(starts) // 4 + 1), edges, data)
+    is_valid = bytes([0b01010101]) * (len(starts) // 4 + 1)
+    buffers = (is_valid, edges, data)
     return pa.Array.from_buffers(pa.large_binary(), len(edges) - 1, [*map(pa.py_buffer, buffers)])
 
 

@@ -28,7 +28,7 @@ class Edges(NamedTuple):
 
 class Tokens(NamedTuple):
     words: "Strings"
-    """What the ids stand for, unless they are a model's."""
+    """What the ids stand for; None if they are a model's."""
     ids: Array
     documents: Array
     """The index in `ids` of each document that starts in the block's own text."""

@@ -106,6 +106,7 @@ def test_other_tools_files():
         ("ngram 2=2", "ngram 2=3", "line 14: 2 2-grams follow"),
         ("\\end\\", "", "cut short"),
         ("-0.7 b", "-0.7 a", "line 11: this word is listed twice"),
+        ("</s>", "</S>", "line 8: the 1-grams lack </s>"),
         ("-1e-1", "-1e", "line 16: expected a number"),
         ("\\3-grams:", "\\4-grams:", "line 18: expected .3-grams:, found .4-grams:"),
     ],
@@ -172,3 +173,14 @@ def test_lines_may_be_shuffled_and_shorter_ngrams_left_out(sentences, order, ran
     Path("holes.arpa").write_text("\n".join(["\\data\\", *header, *sections, "\\end\\"]))
     ngramprob.load("holes.arpa").export("again.arpa")
     assert entries("again.arpa") == approx(entries("holes.arpa"), abs=1e-6)
+
+
+def test_a_probability_of_zero_and_a_cut_archive(pride):
+    Path("a.arpa").write_text(FOREIGN.replace("-0.1 <s> a", "-inf <s> a"))
+    assert ngramprob.load("a.arpa").score(["a", "b"]).column("log10_probability") == approx(
+        [float("-inf"), -1.8]
+    )
+    pride.export("b.arpa.gz")
+    Path("b.arpa.gz").write_bytes(Path("b.arpa.gz").read_bytes()[:9000])
+    with pytest.raises(ngramprob.NgramprobError, match="Cannot read b"):
+        ngramprob.load("b.arpa.gz")

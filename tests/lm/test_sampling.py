@@ -91,6 +91,12 @@ def test_top_p_reaches_into_words_that_never_followed(smoothing, top_p):
     assert_fits(drawn, {row.word: row.probability for row in ranked[:size]})
 
 
+def test_top_p_keeps_the_more_frequent_of_equally_likely_words():
+    model = ngramprob.count(texts=["a b", "z z z z z z z", "c", "d"], order=2)
+    rows = model.sample("a", limit=200, seed=1, smoothing="laplace", top_p=0.3)
+    assert set(followers(rows, "<s> a")) == {"b", "z"}
+
+
 def test_a_seed_fixes_the_text_whatever_else_is_drawn(pride):
     first = pride.sample(limit=3, seed=1).column("text")
     assert first[:2] == [
@@ -146,6 +152,7 @@ def test_it_says_why_it_cannot(sam):
             "'Oh!' said the girls' aunt--gonna pay $5.",
         ),
         ("so , ' said Alice : ' it is ! ' he cried .", "so, said Alice: 'it is!' he cried."),
+        ("she saw the girls '", "she saw the girls'"),
         ("我 有 3 个 。", "我有3个。"),
     ],
 )

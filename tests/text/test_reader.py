@@ -3,6 +3,9 @@ import gzip
 import json
 import lzma
 import os
+import shlex
+import subprocess
+import threading
 import unicodedata
 from pathlib import Path
 
@@ -15,7 +18,7 @@ from xopen import xopen
 
 import ngramprob
 from ngramprob import InputError, Reading
-from tests.support import ALICE, sentences_of
+from tests.support import ALICE, COMMAND, sentences_of
 
 CLEAN = 'Café "René" isn\'t\nopen. Mr. Li said so!\n\nA heading\n\n« Oui ! » dit-il.\n'
 VARIATIONS = {
@@ -276,3 +279,28 @@ def test_the_word_text_does_not_make_a_table(content):
 
 def test_a_header_with_spaces_after_its_commas():
     assert sentences_of(paths=write("piped", "id, text\n1, a b\n2, c\n")) == ["a b", "c"]
+
+
+def test_a_broken_first_record_and_a_stray_nul_can_be_passed():
+    Path("cut").write_text('xt": "lost"}\n{"text": "a\0b"}\n{"text": "c"}\n')
+    assert sentences_of(paths="cut", reading=Reading(skip_bad=True)) == ["ab", "c"]
+    with pytest.raises(InputError, match="line 1: this is not one JSON object"):
+        sentences_of(paths="cut", reading=Reading(input_format="jsonl"))
+
+
+def test_a_reader_of_lines_that_is_dropped_stops_reading(monkeypatch):
+    monkeypatch.setattr("ngramprob.text.lines._BATCH_SIZE", 10)
+    Path("long.txt").write_text("a b c\n" * 1_000_000)
+    before, batches = set(threading.enumerate()), ngramprob.read_lines("long.txt")
+    next(batches)
+    (reader,) = set(threading.enumerate()) - before
+    batches.close()
+    reader.join(10)
+    assert not reader.is_alive()
+
+
+def test_small_archives_of_long_texts_are_opened_one_at_a_time():
+    for number in range(60):
+        Path(f"{number}.gz").write_bytes(gzip.compress(b"a b c\n" * 200_000))
+    command = f"ulimit -n 40; {shlex.join(COMMAND)} tokenize --tokenizer whitespace . | wc -l"
+    assert int(subprocess.check_output(command, shell=True)) == 60 * 200_000

@@ -29,7 +29,7 @@ class Lines:
     """The non-blank lines of a text of k-grams. Field 0 is the first number."""
 
     def __init__(self, k: int, text: Text) -> None:
-        self._k, self._line = k, text.line
+        self._k, self.first = k, text.line
         self._data = np.frombuffer(text.data, np.uint8)
         self._starts, self._sizes, ends_line = find_words(self._data)
         bounds = np.append(0, np.flatnonzero(ends_line) + 1)
@@ -48,7 +48,7 @@ class Lines:
 
     def _error(self, field: int, fault: str) -> BadLineError:
         before = self._data[: self._starts[field]]
-        return BadLineError(self._line + np.count_nonzero(before == ord("\n")), fault)
+        return BadLineError(self.first + np.count_nonzero(before == ord("\n")), fault)
 
     def words(self) -> Strings:
         """The first word of each line."""

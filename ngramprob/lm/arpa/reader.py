@@ -132,8 +132,11 @@ def _read(sections: _Sections) -> tuple[dict[str, Array], int]:
 
 def _unigrams(lines: Lines) -> tuple[Vocabulary, dict[str, Array]]:
     listed, markers = lines.words(), strings.from_list([BOS, EOS, UNK])
-    has_marker = pc.is_in(markers, listed.filter(pc.is_in(listed, markers)))
-    words = strings.concatenate([listed, markers.filter(pc.invert(has_marker))])
+    found = listed.filter(pc.is_in(listed, markers)).to_pylist()
+    if lacking := [marker for marker in (BOS, EOS) if marker not in found]:
+        fault = f"the 1-grams lack {' and '.join(lacking)}, so no sentence can be scored"
+        raise BadLineError(lines.first, fault)
+    words = listed if UNK in found else strings.concatenate([listed, markers[2:]])
     vocabulary, ids = sort_words(words, np.arange(len(words)))
     ids = ids[: len(listed)]
     is_repeat = strings.to_numpy(pc.equal(vocabulary.strings[1:], vocabulary.strings[:-1]))
