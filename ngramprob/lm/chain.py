@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from ngramprob.arrays import Array, ranges
+from ngramprob.arrays import Array, locate, ranges
 from ngramprob.counts.trie import Trie, pack_keys
 from ngramprob.counts.vocabulary import MISSING
 from ngramprob.errors import NoAnswerError
@@ -30,17 +30,18 @@ class Finder:
     def __init__(self, trie: Trie, k: int) -> None:
         self._trie, self._k = trie, k
         self._bits = min(trie.sizes[k].bit_length() + 2, 19)
-        self._cache = np.zeros((1 << self._bits, 2), np.int64)  # a key plus 2, and its node
+        self._cache = np.zeros(1 << self._bits, np.int64)  # the last node whose key fell here
 
     def find(self, parents: Array, words: Array) -> Array:
-        keys = np.maximum(pack_keys(parents, words, self._trie.bits), MISSING) + 2
+        keys, level = pack_keys(parents, words, self._trie.bits), self._trie.keys[self._k]
+        if len(level) == 0:
+            return np.full(len(keys), MISSING)
         slots = ((keys.view(np.uint64) * GOLDEN) >> np.uint64(64 - self._bits)).view(np.int64)
-        cached, nodes = self._cache.take(slots, axis=0).T
-        new = np.flatnonzero(cached != keys)
-        nodes[new] = self._trie.find(self._k, parents[new], words[new])
-        # As one item of 16 bytes, so that a key and its node are never from different walkers.
-        self._cache.view("V16")[slots[new]] = np.column_stack([keys[new], nodes[new]]).view("V16")
-        return np.asarray(nodes)
+        nodes: Array = self._cache.take(slots)
+        new = np.flatnonzero(level.take(nodes) != keys)
+        found = locate(level, keys.take(new))
+        nodes[new], self._cache[slots.take(new)] = found, np.maximum(found, 0)
+        return nodes
 
 
 class Chain:
