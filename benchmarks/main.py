@@ -114,6 +114,10 @@ def perplexity():
     name, peer = min(("`query`", query), ("KenLM's module", module), key=lambda p: p[1].seconds)
     faster(f"`perplexity`, {int(ours.output) / 1e6:.1f}M tokens", ours, name, peer, 2)
     ours, query = measure(
+        f"{N} perplexity tokens.txt -m train.ngp", "query -v summary train.bin < tokens.txt"
+    )
+    faster("`perplexity` of all lines, the training ones too", ours, "`query`", query)
+    ours, query = measure(
         f"{N} score test.txt -m train.ngp --value", "query -v sentence train.bin < test.txt"
     )
     faster("`score --value`", ours, "`query`", query)
