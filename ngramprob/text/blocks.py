@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngramprob.arrays import Array, slabs
+from ngramprob.arrays import Array
 from ngramprob.settings import SENTENCE_MODES, Settings
 from ngramprob.text.chunks import REACH, chunk_starts
 
@@ -54,11 +54,11 @@ def pack(
     starts: list[int] = []
     modes = [0]
     own_start, wanted = 0, size
-    for passage, part in ((p, part) for p in passages for part in slabs(len(p.text), size)):
-        if part.start == 0:
+    for passage, at in ((p, at) for p in passages for at in range(0, len(p.text), size)):
+        if at == 0:
             starts += [len(text) + start for start in passage.starts]
             modes += [SENTENCE_MODES.index(passage.mode)] * len(passage.starts)
-        text += memoryview(passage.text)[part]
+        text += passage.text[at : at + size]
         if len(text) < wanted:
             continue
         data = np.frombuffer(text, np.uint8)

@@ -93,7 +93,7 @@ class Reader:
         for source in self.sources:
             start, data = _peek(self._counted(read_bytes(source.path)), b"")
             opened.append((source, start, data))
-            if len(start) == _HEAD_SIZE or len(opened) == 64:  # a longer file is still open
+            if len(start) == _HEAD_SIZE or len(opened) == 256:  # a longer file is still open
                 yield from opened
                 opened = []
         yield from opened

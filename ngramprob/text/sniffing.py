@@ -1,6 +1,7 @@
 """What the name and the beginning of a file say about how to read it."""
 
 import re
+from itertools import islice
 
 from ngramprob.settings import Reading
 from ngramprob.text import delimited, records
@@ -45,9 +46,5 @@ def is_utf8_beyond_ascii(start: bytes) -> bool:
 
 def is_punctuated(head: str) -> bool:
     """Whether there is more than one sentence end to every ten lines that hold anything."""
-    # Most prose shows itself by its plain periods, which are quick to count.
-    enough = (head.count("\n") + 1) // 10 + 1
-    if any(len(head.split(stop, enough)) > enough for stop in (". ", ".\n")):
-        return True
-    lines = sum(map(bool, map(str.strip, head.split("\n"))))
-    return len(_END_PUNCTUATION.findall(head)) * 10 > lines
+    enough = sum(map(bool, map(str.strip, head.split("\n")))) // 10 + 1
+    return len(list(islice(_END_PUNCTUATION.finditer(head), enough))) == enough
