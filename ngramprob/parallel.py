@@ -24,10 +24,7 @@ class Workers(NamedTuple):
         """Each task with its result. A task is taken only when a worker is about to need it."""
         running: deque[tuple[Task, Future[Result]]] = deque()
         for task in tasks:
-            try:
-                running.append((task, self.executor.submit(stage, task)))
-            except RuntimeError as error:  # no room for a new thread's stack
-                raise MemoryError from error
+            running.append((task, _submit(self.executor, stage, task)))
             if len(running) > self.size + 1:
                 task, future = running.popleft()
                 yield task, future.result()
@@ -37,6 +34,21 @@ class Workers(NamedTuple):
 
     def map(self, stage: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         return (result for _, result in self.pairs(stage, tasks))
+
+
+def _submit(executor: "Executor", call: Callable[..., Result], *tasks: object) -> "Future[Result]":
+    try:
+        return executor.submit(call, *tasks)
+    except RuntimeError as error:  # no room for a new thread's stack
+        raise MemoryError from error
+
+
+def in_background(call: Callable[[], Result]) -> "Future[Result]":
+    from concurrent.futures import ThreadPoolExecutor
+
+    future = _submit(executor := ThreadPoolExecutor(1), call)
+    executor.shutdown(wait=False)
+    return future
 
 
 def usable_cores() -> int:

@@ -154,9 +154,8 @@ class NaiveBayes:
         """ln P(text | label), a row for each text. Features that training never saw are dropped."""
         documents, features, counts = self.features(texts)
         known = locate(self._known, features)
-        documents, counts, known = (
-            values[known != MISSING] for values in (documents, counts, known)
-        )
+        rows = np.flatnonzero(known != MISSING)
+        documents, counts, known = documents.take(rows), counts.take(rows), known.take(rows)
         shape = (len(texts.starts), len(self.labels))
         lengths = np.bincount(documents, counts, shape[0])
         sums = self._base[:, None] + lengths[:, None] * self._unseen[:, None]

@@ -18,10 +18,11 @@ from ngramprob.arrays import (
     sort_with_order,
     windows_of,
 )
-from ngramprob.building.scratch import Parts, Scratch, Stored, load, mapped
+from ngramprob.building.scratch import Parts, Scratch, Stored, joined, load, mapped
 from ngramprob.counts.trie import pack_keys
 
 _SHARE_BITS = 14
+_SHARE_MASK = (1 << _SHARE_BITS) - 1
 
 
 class Plan(NamedTuple):
@@ -38,22 +39,24 @@ class Plan(NamedTuple):
 
 
 def partition_marks(counts: Array) -> Array:
-    """For each word: how many tokens sort before it, its count, and the first as a share of all."""
+    """A row for each word: how many tokens sort before it, and its count with, in the low bits,
+    the first as a share of all. One read from memory then fetches all three."""
     before = bounds_of(counts)
-    return np.stack([before[:-1], counts, (before[:-1] << _SHARE_BITS) // before[-1]])
+    shares = np.minimum((before[:-1] << _SHARE_BITS) // before[-1], _SHARE_MASK)
+    return np.column_stack([before[:-1], counts << _SHARE_BITS | shares])
 
 
-def partitions_of(firsts: Array, seconds: Array, marks: Array, partition_bits: int) -> Array:
-    """Estimate each bigram's place in sorted order, as if words were independent.
+def partitions_of(words: Array, marks: Array, partition_bits: int) -> Array:
+    """Estimate the sorted place of each bigram along some words, as if words were independent.
 
     The estimate never falls as the bigram rises, so it cuts the sort into ranges of similar size,
     and it cuts through a very frequent first word, which whole words could not.
     """
-    before, counts, shares = marks
-    places: Array = counts.take(firsts)
-    places *= shares.take(seconds)
+    before, packed = marks.take(words, axis=0).T
+    places: Array = packed[:-1] >> _SHARE_BITS
+    places *= packed[1:] & _SHARE_MASK
     places >>= _SHARE_BITS
-    places += before.take(firsts)
+    places += before[:-1]
     places >>= partition_bits
     return places
 
@@ -63,7 +66,7 @@ def scatter(plan: Plan, stored_ids: Stored) -> Parts:
     ids = load(stored_ids)
     size = len(ids) - plan.order
     words = ids[1 : size + 2].astype(np.int64)
-    partitions = partitions_of(words[:-1], words[1:], mapped(plan.marks), plan.partition_bits)
+    partitions = partitions_of(words, mapped(plan.marks), plan.partition_bits)
     partitions[words[:-1] == plan.eos] = plan.partitions  # no n-gram starts with </s>
     partitions, order = sort_with_order(partitions)
     bounds = partitions.searchsorted(np.arange(plan.partitions + 1))
@@ -82,7 +85,7 @@ class Level(NamedTuple):
 
 
 def count_partition(plan: Plan, parts: list[Stored]) -> dict[int, Level]:
-    windows = np.concatenate([load(part) for part in parts])
+    windows = joined(parts)
     parts.clear()
     first_parent = int(windows[:, 1].min())
     nodes = windows[:, 1] - np.int64(first_parent)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ngramprob.arrays import Array, narrow, narrowest
 from ngramprob.building.resources import Resources
-from ngramprob.building.scratch import Stored, consume
+from ngramprob.building.scratch import Stored, consume, consume_all
 from ngramprob.building.tables import Tables
 from ngramprob.building.words import VocabularyBuilder
 from ngramprob.counts.documents import DocumentsBuilder
@@ -35,20 +35,22 @@ class Draft:
         self.documents = DocumentsBuilder()
         self.stream_size = 0
         self.text_size = 0
-        self._offsets: deque[tuple[Stored, slice, int]] = deque()
+        self._offsets: list[Stored] = []
+        self._placings: list[tuple[slice, int]] = []
         self._ids: deque[tuple[Stored, slice, int]] = deque()
 
     def add(self, stretch: Stretch) -> None:
         self._ids.append((stretch.ids, stretch.kept, stretch.words))
-        self._offsets.append((stretch.offsets, stretch.kept, stretch.first_byte))
+        self._offsets.append(stretch.offsets)
+        self._placings.append((stretch.kept, stretch.first_byte))
         self.stream_size += stretch.kept.stop - stretch.kept.start
 
     def finish(self, order: int, manifest: dict[str, Any]) -> None:
         writer = self.writer
         with writer.appending("offsets", narrowest(self.text_size)) as append:
-            while self._offsets:
-                offsets, kept, first_byte = self._offsets.popleft()
-                append(np.add(consume(offsets)[kept], first_byte, dtype=narrowest(self.text_size)))
+            stretches = zip(consume_all(self._offsets), self._placings, strict=True)
+            for offsets, (kept, first_byte) in stretches:
+                append(np.add(offsets[kept], first_byte, dtype=narrowest(self.text_size)))
         self.documents.save(writer)
 
         vocabulary, counts = self.vocabulary.finish()

@@ -32,7 +32,7 @@ class Resources(NamedTuple):
     def partition_bits(self, tokens: int, order: int) -> int:
         """Log2 of a partition's tokens: few enough to stay in cache, unless that makes too many."""
         fitting = self.task_memory // (12 * order + 90)
-        return max(min(max(tokens // 256, 1 << 17), fitting), 1 << 14).bit_length() - 1
+        return max(min(max(tokens // 512, 1 << 17), fitting), 1 << 14).bit_length() - 1
 
 
 def parse_size(size: int | str) -> int:

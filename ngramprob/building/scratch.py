@@ -1,18 +1,20 @@
 """Where arrays wait between stages: in memory while there is room, then in a scratch folder."""
 
+import io
 import os
 import shutil
 import tempfile
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ngramprob.arrays import Array
 from ngramprob.files import write_errors
+from ngramprob.parallel import map_on_threads
 
 
 class OnDisk(NamedTuple):
@@ -28,14 +30,22 @@ Stored: TypeAlias = Array | OnDisk
 
 
 def load(stored: Stored) -> Array:
-    if not isinstance(stored, OnDisk):
-        return stored
-    array = np.empty(stored.shape, stored.dtype)
-    with open(stored.path, "rb") as file:
-        file.seek(stored.offset)
-        if file.readinto(array.reshape(-1).view(np.uint8).data) != array.nbytes:
-            raise OSError(f"the scratch file {stored.path} was cut short")
-    return array
+    return joined([stored]) if isinstance(stored, OnDisk) else stored
+
+
+def joined(parts: list[Stored]) -> Array:
+    """Arrays of one kind end to end, each read straight into its place."""
+    bounds = list(accumulate((part.shape[0] for part in parts), initial=0))
+    whole = np.empty((bounds[-1], *parts[0].shape[1:]), parts[0].dtype)
+    for part, (start, stop) in zip(parts, pairwise(bounds), strict=True):
+        if not isinstance(part, OnDisk):
+            whole[start:stop] = part
+            continue
+        with io.BufferedReader(io.FileIO(part.path)) as file:
+            file.seek(part.offset)
+            if file.readinto(place := whole[start:stop].data) != place.nbytes:
+                raise OSError(f"the scratch file {part.path} was cut short")
+    return whole
 
 
 def mapped(stored: Stored) -> Array:
@@ -54,6 +64,13 @@ def consume(stored: Stored) -> Array:
     array = load(stored)
     discard(stored)
     return array
+
+
+def consume_all(pieces: list[Stored]) -> Iterator[Array]:
+    """Empty a list from its front. The next pieces are read while the caller writes this one."""
+    taken = (pieces.pop(0) for _ in range(len(pieces)))
+    is_spilled = bool(pieces) and isinstance(pieces[-1], OnDisk)
+    return map_on_threads(consume, taken) if is_spilled else map(consume, taken)
 
 
 class Parts(NamedTuple):

@@ -9,9 +9,10 @@ from ngramprob.arrays import Array, narrow
 from ngramprob.building import counting
 from ngramprob.building.counting import Level, Plan
 from ngramprob.building.resources import Resources
-from ngramprob.building.scratch import Parts, Stored, consume, discard
+from ngramprob.building.scratch import Parts, Stored, consume, consume_all, discard
 from ngramprob.counts.trie import require_room, word_bits
 from ngramprob.counts.vocabulary import Vocabulary
+from ngramprob.parallel import in_background
 from ngramprob.storage import Writer
 
 Tallies = dict[str, list[int]]
@@ -71,8 +72,8 @@ class Tables:
         plan, tallies = self._plan, {}
         stage = partial(counting.count_partition, plan)
         counted = list(self._resources.workers.map(stage, self._partitions()))
-        for parts in self._scattered:
-            parts.discard()
+        # Removing gigabytes takes seconds, which the writing need not wait for.
+        clearing = in_background(lambda: list(map(Parts.discard, self._scattered)))
 
         predecessors = np.zeros(len(self._counts), np.int64)
         offsets = [levels[2].first_parent for levels in counted]
@@ -90,6 +91,7 @@ class Tables:
             for name in pieces[0].tallies:
                 tallies[f"{name}.{k}"] = np.sum([p.tallies[name] for p in pieces], 0).tolist()
             *offsets, contexts = np.cumsum([0, *(piece.size for piece in pieces)]).tolist()
+        clearing.result()
         return tallies | self._write_unigrams(writer, predecessors if plan.order > 1 else None)
 
     def _write_keys(
@@ -98,8 +100,8 @@ class Tables:
         """Make parents count from the level's start. The bigrams show each word's predecessors."""
         bits = self._plan.word_bits
         with writer.appending(f"keys.{k}", np.dtype(np.int64)) as append:
-            for piece, offset in zip(pieces, offsets, strict=True):
-                keys = consume(piece.arrays.pop("keys"))
+            stored = [piece.arrays.pop("keys") for piece in pieces]
+            for keys, offset in zip(consume_all(stored), offsets, strict=True):
                 if k == 2:
                     np.add.at(predecessors, keys & ((1 << bits) - 1), 1)
                 keys += offset << bits
@@ -117,8 +119,8 @@ class Tables:
 def _write_joined(writer: Writer, name: str, pieces: list[Stored]) -> None:
     dtype = np.result_type(*{piece.dtype for piece in pieces})
     with writer.appending(name, dtype, pieces[0].shape[1:]) as append:
-        while pieces:
-            append(consume(pieces.pop(0)))
+        for piece in consume_all(pieces):
+            append(piece)
 
 
 def _add_up(pieces: list[Stored], offsets: list[int], size: int) -> Array:

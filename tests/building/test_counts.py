@@ -116,8 +116,8 @@ def test_arithmetic_past_32_bits():
     assert arrays.sort_with_order(np.array([2**62 + 1, 3, 2**62]))[1].tolist() == [1, 2, 0]
 
     marks = counting.partition_marks(np.array([10**10, 3, 4 * 10**10]))
-    firsts, seconds = np.divmod(np.arange(9), 3)
-    partitions = counting.partitions_of(firsts, seconds, marks, 24)
+    bigrams = np.column_stack(np.divmod(np.arange(9), 3))
+    partitions = counting.partitions_of(bigrams.ravel(), marks, 24)[::2]
     assert (np.diff(partitions) >= 0).all() and 0 < partitions[-1] <= 5 * 10**10 >> 24
     described, _ = counting.describe_level(
         np.zeros(2, int), 1, np.array([big, 1]), np.array([big, big])
