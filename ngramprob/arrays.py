@@ -87,12 +87,11 @@ def sort_with_order(keys: Array) -> tuple[Array, Array]:
     """Stably sort non-negative keys; also give the index that each came from. Both are int64.
 
     `np.sort` is three times as fast as `np.argsort`, so the index rides in the key's low bits.
-    Keys that leave it no room are sorted by their high bits, and then have only a short way to go.
+    Keys that leave it no room are sorted by their high bits first.
     """
     index_bits = len(keys).bit_length()
     if (bits := int(keys.max(initial=0)).bit_length() + index_bits) > KEY_BITS:
-        order = sort_with_order(keys >> (bits - KEY_BITS))[1]
-        order = order.take(np.argsort(keys.take(order), kind="stable"))
+        order = _order_by(keys, keys >> (bits - KEY_BITS))
         return keys.take(order), order
     packed = np.left_shift(keys, index_bits, dtype=_sort_type(bits), casting="unsafe")
     packed |= np.arange(len(keys), dtype=packed.dtype)
@@ -100,6 +99,13 @@ def sort_with_order(keys: Array) -> tuple[Array, Array]:
     order = np.bitwise_and(packed, (1 << index_bits) - 1, dtype=np.int64)
     packed >>= index_bits
     return packed.astype(np.int64, copy=False), order
+
+
+def _order_by(values: Array, rough: Array) -> Array:
+    """A stable `argsort`. Sorting first by keys that never fall as the values rise is quick, and
+    leaves the merge sort little to do."""
+    order = sort_with_order(rough)[1]
+    return order.take(np.argsort(values.take(order), kind="stable"))
 
 
 def factorize(keys: Array, first: int = 0) -> tuple[Array, Array]:
@@ -182,10 +188,8 @@ def best_first(scores: Array, limit: int | None) -> Array:
         level = np.flatnonzero(scores == cutoff)[: limit - len(above)]
         return np.concatenate([above[best_first(scores[above], None)], level])
     if scores.dtype.kind == "f":
-        # Sorting by the leading bits leaves little for the merge sort to do.
         negated = np.subtract(0, scores, dtype=float)
-        order = sort_with_order(_leading_bits(negated))[1]
-        return order.take(np.argsort(negated.take(order), kind="stable"))
+        return _order_by(negated, _leading_bits(negated))
     return sort_with_order(int(scores.max(initial=0)) - scores.astype(np.int64))[1]
 
 

@@ -47,13 +47,13 @@ class Cells:
     def __getitem__(self, rows: slice | Array) -> "Cells":
         return Cells(self.data, self.starts[rows], self.sizes[rows])
 
-    def tolist(self) -> list[str]:
+    def tolist(self, errors: str = "strict") -> list[str]:
         if len(self) > 200:  # one call decodes them all, unless a cell has several lines
-            lines = str(join(self, "\n").data.data, "utf-8").split("\n")[:-1]
+            lines = str(join(self, "\n").data.data, "utf-8", errors).split("\n")[:-1]
             if len(lines) == len(self):
                 return lines
         data, spans = self.data.data, zip(self.starts.tolist(), self.sizes.tolist(), strict=True)
-        return [str(data[start : start + size], "utf-8") for start, size in spans]
+        return [str(data[start : start + size], "utf-8", errors) for start, size in spans]
 
     def replaced(self, rows: Array, others: "Cells") -> "Cells":
         starts, sizes = self.starts.copy(), self.sizes.copy()

@@ -12,6 +12,7 @@ from ngramprob.cells import Cells, join
 from ngramprob.counts.corpus import Corpus
 from ngramprob.hashing import digests
 from ngramprob.settings import BOS, EOS, GAP, lowercase
+from ngramprob.text.chunks import ascii_spaces
 
 _PLAIN = str.maketrans("“”„‟‘’‚ς", '""""\'\'\'σ', "\u0307\xad\ufeff\u2060\u200e\u200f\u061c")
 _FORMS = {"“": ('"', "``", "''"), "”": ('"', "''"), GAP: (GAP, " ", "\n")}
@@ -72,8 +73,8 @@ class Passages:
         """Stretches of the text, each on one line with single spaces."""
         lines = join(self._stretches(self._snapped(starts), self._snapped(stops)), " ")
         data, ends = lines.data, lines.starts + lines.sizes - 1
-        data[np.flatnonzero(data - np.uint8(9) < 5)] = ord(" ")  # tab to carriage return
-        is_space = data == ord(" ")
+        is_space = ascii_spaces(data)
+        data[np.flatnonzero(is_space & (data != ord(" ")))] = ord(" ")
         is_kept = ~(is_space & np.append(True, is_space[:-1]))
         data[ends], is_kept[ends] = ord("\n"), True
         data = data[is_kept]

@@ -100,8 +100,7 @@ def neighbour_counts(
         positions = corpus.stream.find(ids)
         return tally(corpus.stream.at(positions + (len(ids) if side == "next" else -1)))
     if side == "next":
-        (start,), (size,) = trie.children(k, trie.walk(np.array([ids], np.int64)))
-        nodes = np.arange(start, start + size)
+        nodes = trie.children_of(k, trie.walk(np.array([ids], np.int64))[0])
         words = trie.last_words(k, nodes)
     else:
         words = nodes = np.arange(trie.sizes[1])

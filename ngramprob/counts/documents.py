@@ -53,9 +53,11 @@ class Documents:
     @cached_property
     def label_by(self) -> str:
         """As given, or else by folder if there are several."""
+        if self._label_by:
+            return self._label_by
         folders = map(os.path.dirname, self.sources.all())
         first = next(folders)
-        return self._label_by or ("folder" if any(f != first for f in folders) else "file")
+        return "folder" if any(folder != first for folder in folders) else "file"
 
     @cached_property
     def labels(self) -> tuple[list[str], Array]:

@@ -95,8 +95,7 @@ class Vocabulary(StringTable):
     def ids_at(self, data: Array, starts: Array, sizes: Array) -> Array:
         """The ids of words that lie in a buffer, found by their 64-bit hashes as KenLM does."""
         if not self._is_worth_an_index(len(starts)):
-            spans = zip(starts.tolist(), (starts + sizes).tolist(), strict=True)
-            words = [str(data.data[a:b], "utf-8", "surrogateescape") for a, b in spans]
+            words = Cells(data, starts, sizes).tolist("surrogateescape")
             return np.array(list(map(self.id_of, words)), np.int32)
         return self._index.find(digests(data, starts, sizes))
 

@@ -121,13 +121,10 @@ class LanguageModel(ABC):
         lengths = range(1, min(len(history), self.order - 1) + 1)
         return [int(self.trie.walk(history[None, -length:])[0]) for length in lengths]
 
-    def _children(self, k: int, context: int) -> Array:
-        (start,), (size,) = self.trie.children(k, np.array([context]))
-        return np.arange(start, start + size)
-
     def continuations(self, contexts: Sequence[int]) -> list[Array]:
         """The words that follow each of a history's `contexts`."""
-        return [self.trie.last_words(k, self._children(k, c)) for k, c in enumerate(contexts, 2)]
+        trie = self.trie
+        return [trie.last_words(k, trie.children_of(k, c)) for k, c in enumerate(contexts, 2)]
 
     def raised(self, contexts: Sequence[int], words: Array, unigrams: Array) -> Array:
         """P(w | history) for some sorted words, which include all its `continuations`.
@@ -139,7 +136,7 @@ class LanguageModel(ABC):
             if context == MISSING:
                 probabilities = self.unseen_context[0] + self.unseen_context[1] * probabilities
                 continue
-            nodes = np.append(self._children(k, context), MISSING)
+            nodes = np.append(self.trie.children_of(k, context), MISSING)
             own, rest = self.terms(k, np.full(len(nodes), context), nodes)
             places = words.searchsorted(self.trie.last_words(k, nodes[:-1]))
             seen = own[:-1] + rest[:-1] * probabilities[places]

@@ -177,11 +177,16 @@ class Backoff(LanguageModel):
     formula, backoff_formula = "{own}", "{rest} × {lower}"
     is_mixture = False
 
+    def _entries(self, k: int, nodes: Array) -> tuple[Array, Array]:
+        """Which nodes have a probability, and its logarithm where they do."""
+        log10 = pick(self.corpus.arrays[f"log10.{k}"], nodes)
+        return (nodes >= 0) & ~np.isnan(log10), log10
+
     def is_stored(self, k: int, nodes: Array) -> Array:
-        return (nodes >= 0) & ~np.isnan(pick(self.corpus.arrays[f"log10.{k}"], nodes))
+        return self._entries(k, nodes)[0]
 
     def terms(self, k: int, contexts: Array, nodes: Array) -> Terms:
-        is_stored, log10 = self.is_stored(k, nodes), pick(self.corpus.arrays[f"log10.{k}"], nodes)
+        is_stored, log10 = self._entries(k, nodes)
         backoffs = self.corpus.arrays[f"backoff.{k - 1}"].take(contexts) if k > 1 else -np.inf
         values = np.power(10, np.where(is_stored, log10, backoffs), dtype=float)
         return values * is_stored, values * ~is_stored

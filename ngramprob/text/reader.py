@@ -87,7 +87,7 @@ class Reader:
     def _opened(self) -> Iterator[tuple[Source, bytes, Iterator[bytes]]]:
         """Each source with its first bytes and all its bytes.
 
-        Small files are read many in a row: Python runs a third slower between system calls.
+        Small files are read many in a row: Python runs a quarter slower between system calls.
         """
         opened = []
         for source in self.sources:

@@ -125,7 +125,7 @@ def _read(sections: _Sections) -> tuple[dict[str, Array], int]:
         level = list(map_on_threads(partial(ngrams, k), sections.take(f"\\{k}-grams:")))
         sections.require_size(k, sum(len(dealt.entries) for dealt in level), promised[k])
         levels.add(k, level)
-        level.clear()
+        level.clear()  # or it would stay in memory while the next one is read
     sections.take("\\end\\")
     return arrays, order
 
