@@ -12,9 +12,12 @@ from ngramprob.cli import (
     classify,
     corpus,
     language,
+    overlap,
     pictures,
     probability,
     reasoning,
+    report,
+    sample,
 )
 from ngramprob.core.escaping import visible
 
@@ -25,7 +28,7 @@ _SECTIONS = {
         probability.cond,
         probability.next_,
         corpus.top,
-        language.sample,
+        sample.sample,
     ),
     "Reasoning": (reasoning.prev, reasoning.bayes, reasoning.table, classify.classify),
     "Corpus study": (
@@ -33,7 +36,9 @@ _SECTIONS = {
         corpus.collocations,
         corpus.keyness,
         corpus.dispersion,
+        overlap.overlap,
         pictures.plot,
+        report.report,
     ),
     "Language model": (
         language.score,

@@ -232,6 +232,12 @@ def _name(answer: Conditional, letter: str = "P") -> str:
     options.optional_words,
     model_options.model_or_arpa,
     options.limit,
+    click.option(
+        "--starting",
+        default="",
+        metavar="LETTERS",
+        help="Only the words that begin so, with probabilities given that.",
+    ),
     model_options.smoothing("mle"),
     model_options.lower_order,
     options.per,
@@ -244,6 +250,7 @@ def next_(
     words: tuple[str, ...],
     model: Model,
     limit: int | None,
+    starting: str,
     smoothing: Smoothing,
     order: int | None,
     per: str | None,
@@ -258,6 +265,7 @@ def next_(
 
     ngramprob next I
     ngramprob next "I am" -k 5 --interval
+    ngramprob next I am --starting gl -s kneser-ney
     """
     if words == ("-",):
         require(not (per or explain), LINES_ALONE)
@@ -265,7 +273,12 @@ def next_(
         answer_each(
             out,
             lambda lines: model.next_each(
-                lines, limit=each, interval=interval, smoothing=smoothing, order=order
+                lines,
+                limit=each,
+                starting=starting,
+                interval=interval,
+                smoothing=smoothing,
+                order=order,
             ),
         )
         return
@@ -274,6 +287,7 @@ def next_(
         rows = model.next(
             context,
             limit=out.limit(limit, per),
+            starting=starting,
             per=per,
             interval=interval,
             smoothing=smoothing,
@@ -284,7 +298,11 @@ def next_(
             require(not (per or interval), _EXPLAIN_ALONE)
             out.steps(
                 model.explain_next(
-                    context, limit=20 if limit is None else limit, smoothing=smoothing, order=order
+                    context,
+                    limit=20 if limit is None else limit,
+                    starting=starting,
+                    smoothing=smoothing,
+                    order=order,
                 ),
                 caption,
             )
@@ -292,7 +310,8 @@ def next_(
             _show_per(out, rows, per, f"P(word | {rows[0].context}) by {per} · {caption}")
         else:
             hidden = ["context", "design_effect"] + ([] if model.has_counts else ["count", "total"])
-            caption = f"P(word | {rows[0].context}) · {caption}"
+            letters = f", {starting}…" if starting else ""
+            caption = f"P(word | {rows[0].context}{letters}) · {caption}"
             caption = _with_widening(out, caption, rows)
             out.rows(rows, "probability", caption, hidden, bars="probability")
     out.caution(description_of(model, smoothing, order))

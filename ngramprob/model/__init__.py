@@ -7,10 +7,13 @@ than NumPy.
 from ngramprob.model.comparing import Comparing
 from ngramprob.model.exporting import Exporting
 from ngramprob.model.language import Language
+from ngramprob.model.overlapping import Overlapping
 from ngramprob.model.pictures import Pictures
+from ngramprob.model.reporting import Reporting
+from ngramprob.model.sampling import Sampling
 
 
-class Model(Pictures, Language, Comparing, Exporting):
+class Model(Pictures, Language, Sampling, Comparing, Overlapping, Exporting, Reporting):
     """A counted corpus or an ARPA model. Get one from `count`, `load` or `merge`.
 
     Methods are named as the commands, and their arguments as the options; `order` is `-n` and

@@ -1,4 +1,4 @@
-"""`Model`'s methods as a language model."""
+"""`Model`'s methods that score text."""
 
 from __future__ import annotations
 
@@ -8,47 +8,18 @@ from typing import TYPE_CHECKING
 from ngramprob.core.errors import require
 from ngramprob.core.files import Path
 from ngramprob.core.rows import Rows
-from ngramprob.core.settings import BOS, KNESER_NEY, MLE
+from ngramprob.core.settings import KNESER_NEY
 from ngramprob.lm.smoothing import Smoothing
-from ngramprob.model.base import Base, require_limit
+from ngramprob.model.base import Base
 from ngramprob.model.holdings import Holdings
 from ngramprob.model.opening import open_contents
 from ngramprob.reading.options import Reading, as_names
 
 if TYPE_CHECKING:
-    from ngramprob.lm.sampling import Sample
     from ngramprob.lm.scoring import Factor, Perplexity, Score
 
 
 class Language(Base):
-    def sample(
-        self,
-        start: str = "",
-        *,
-        limit: int = 5,
-        seed: int | None = None,
-        smoothing: Smoothing = None,
-        order: int | None = None,
-        temperature: float = 1.0,
-        top_p: float = 1.0,
-        min_tokens: int = 1,
-        max_tokens: int | None = None,
-        novel: bool = False,
-    ) -> Rows[Sample]:
-        """Sentences from the Markov chain. A seed gives the same ones on every machine."""
-        from ngramprob.lm.sampling import Conditions, Sampler
-        from ngramprob.lm.urns import Shape
-
-        require_limit(limit)
-        held = self._held()
-        query = held.parser.parse(start if held.parser.split(start) else BOS)
-        model = held.family(smoothing, order, MLE).model
-        conditions = Conditions(
-            min_tokens, max_tokens, held.text("--novel").stream if novel else None
-        )
-        sampler = Sampler(model, self.settings, query, Shape(temperature, top_p), conditions)
-        return sampler.sample(limit, seed, self._new_report())
-
     def score(
         self,
         lines: str | Iterable[str],

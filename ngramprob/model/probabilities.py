@@ -140,6 +140,7 @@ class Probabilities(Base):
         context: str = "",
         *,
         limit: int | None = None,
+        starting: str = "",
         smoothing: Smoothing = None,
         order: int | None = None,
         per: str | None = None,
@@ -173,6 +174,7 @@ class Probabilities(Base):
         contexts: Sequence[str],
         *,
         limit: int = 1,
+        starting: str = "",
         interval: Interval | None = None,
         smoothing: Smoothing = None,
         order: int | None = None,
@@ -238,6 +240,7 @@ class Probabilities(Base):
         context: str = "",
         *,
         limit: int | None = None,
+        starting: str = "",
         smoothing: Smoothing = None,
         order: int | None = None,
     ) -> Rows[Step]:
