@@ -60,6 +60,7 @@ if TYPE_CHECKING:
         Weight as Weight,
         mix as mix,
     )
+    from ngramprob.model.scorer import Scorer as Scorer
     from ngramprob.reading.options import Reading as Reading
     from ngramprob.reading.report import Report as Report
 
@@ -83,6 +84,7 @@ _EXPORTS = {
     "model": "Model",
     "model.api": "count load merge read_lines read_words tokenize",
     "model.mixing": "Mixture Tuning Weight mix",
+    "model.scorer": "Scorer",
     "reading.options": "Reading",
     "reading.report": "Report",
 }

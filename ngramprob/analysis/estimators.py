@@ -1,17 +1,17 @@
 """The two ways to a conditional probability: by its definition, or under the Markov assumption."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from ngramprob.analysis.probability import Estimates, shares_of
+from ngramprob.analysis.probability import Estimate, Estimates, Likeliest, likeliest_counted
 from ngramprob.analysis.results import Step
-from ngramprob.core.arrays import Array, bounds_of, ratio
+from ngramprob.core.arrays import ratio
+from ngramprob.corpus.counts import Counts
 from ngramprob.corpus.occurrences import Occurrences
 from ngramprob.corpus.queries import Query
 from ngramprob.corpus.vocabulary import MISSING
-from ngramprob.lm.language_model import LanguageModel
+from ngramprob.lm.likeliest import likeliest_words
 from ngramprob.lm.smoothing import Family
 
 
@@ -26,14 +26,21 @@ class ByDefinition:
     def looked_at(self, query: Query) -> Query:
         return query
 
+    def conditional(self, query: Query) -> Estimate:
+        count, total = self._occurrences.count_with_context(query.ids, query.split)
+        return count, total, count / total if total else None
+
     def conditionals(self, queries: Sequence[Query]) -> Estimates:
         counts = self._occurrences.count([query.ids for query in queries])
         totals = self._occurrences.count([query.ids[: query.split] for query in queries])
         return Estimates(counts, totals, ratio(counts, totals))
 
-    def following(self, context: Query) -> tuple[Array, Estimates]:
+    def following(self, context: Query, limit: int | None, among: range | None) -> Likeliest:
         words, counts = self._occurrences.neighbours(context.ids, "next")
-        return words, shares_of(counts)
+        part = (
+            slice(None) if among is None else slice(*words.searchsorted([among.start, among.stop]))
+        )
+        return likeliest_counted(words[part], counts[part], limit)
 
     def steps(self, query: Query) -> list[Step]:
         from ngramprob.analysis.explain import counted_steps
@@ -47,61 +54,48 @@ class ByDefinition:
 class ByModel:
     """An event of several tokens has the product of their probabilities, as in `score`."""
 
-    def __init__(self, family: Family) -> None:
-        self._family, self.vocabulary = family, family.model.vocabulary
+    def __init__(self, family: Family, counts: Counts | None) -> None:
+        self._family, self._counts, self.vocabulary = family, counts, family.model.vocabulary
         self.is_ratio = family.description.is_ratio
 
     def looked_at(self, query: Query) -> Query:
         return query.shortened(self._family.order - 1)
 
+    def conditional(self, query: Query) -> Estimate:
+        family, split, ids = self._family, query.split, self._known(query.ids)
+        probability = 1.0
+        for place in range(split, len(ids)):
+            history = family.history(ids[:place])
+            probability *= family.stepper(history).after(history, ids[place])
+        if self._counts is None:
+            return None, None, probability
+        count, total = self._counts.with_context(ids[: max(family.order, split + 1)], split)
+        if split == 0:
+            total += self._counts.sentences
+        if self.is_ratio and total == 0:
+            return count, total, None
+        if len(ids) > family.order:  # the answer is no longer about one n-gram
+            return None, None, probability
+        return 0 if ids == [self.vocabulary.bos] else count, total, probability
+
     def conditionals(self, queries: Sequence[Query]) -> Estimates:
-        factors = self._factors(
-            [
-                [*self._family.history(query.ids[:place]), query.ids[place]]
-                for query in queries
-                for place in range(query.split, len(query.ids))
-            ]
-        )
-        bounds = bounds_of(np.array([len(query.ids) - query.split for query in queries]))
-        firsts, lasts = bounds[:-1], bounds[1:] - 1
-        # One more factor of 1 keeps the places of a query with no event within reach.
-        counts, totals, shares = (np.append(values, 1) for values in factors)
-        counts, totals, products = (
-            counts[lasts],
-            totals[firsts],
-            np.multiply.reduceat(shares, firsts),
-        )
-        if self.is_ratio:
-            products[totals == 0] = np.nan
-        # Past the order, the answer is no longer about one n-gram, and so has no count.
-        is_long = [len(query.ids) > self._family.order for query in queries]
-        counts[is_long] = totals[is_long] = np.nan
-        return Estimates(counts, totals, products)
+        answers = [(None,) * 3 if query.fault else self.conditional(query) for query in queries]
+        return Estimates(*np.array(answers, float).reshape(-1, 3).T)
 
-    def _factors(self, ngrams: list[list[int]]) -> Estimates:
-        """For the last word of each n-gram after the others."""
-        alike: dict[tuple[LanguageModel, int], list[int]] = defaultdict(list)
-        for row, ngram in enumerate(ngrams):
-            alike[self._family.answering(ngram[:-1]), len(ngram)].append(row)
-        values = np.empty((3, len(ngrams)))
-        for (model, k), rows in alike.items():
-            ids = model.known(np.array([ngrams[row] for row in rows]))
-            histories, words = ids[:, :-1], ids[:, -1]
-            contexts = model.trie.walk(histories)
-            values[:2, rows] = _observed(model, k, contexts, model.trie.find(k, contexts, words))
-            values[2, rows] = model.conditional(histories, words)
-        return Estimates(*values)
-
-    def following(self, context: Query) -> tuple[Array, Estimates]:
+    def following(self, context: Query, limit: int | None, among: range | None) -> Likeliest:
         model, k = self._family.answering(context.ids), len(context.ids) + 1
-        contexts = model.contexts(model.known(np.array(context.ids, np.int64)))
-        shares, parent = model.distribution(contexts), contexts[-1] if contexts else 0
-        children = model.trie.children_of(k, parent)
-        nodes = np.full(len(shares), MISSING)
-        nodes[model.trie.last_words(k, children)] = children
-        counts, totals = _observed(model, k, np.full(len(nodes), parent), nodes)
-        words = np.flatnonzero(counts > 0 if self.is_ratio else shares > model.zero)
-        return words, Estimates(counts[words], totals[words], shares[words])
+        contexts = model.contexts(self._known(context.ids))
+        words, shares, possible = likeliest_words(model, contexts, limit, among)
+        parent = contexts[-1] if contexts else 0
+        if self._counts is None or parent == MISSING:
+            counts = totals = np.full(len(words), np.nan if self._counts is None else 0)
+        else:
+            parents = np.full(len(words), parent)
+            counts, totals = model.observed(k, parents, model.trie.find(k, parents, words))
+            if among is not None:
+                nodes = model.trie.span(k, parent, among.start, among.stop)
+                totals[:] = self._counts.of(k)[nodes].sum()
+        return Likeliest(words, Estimates(counts, totals, shares), possible)
 
     def steps(self, query: Query) -> list[Step]:
         from ngramprob.analysis.explain import modelled_steps
@@ -111,10 +105,7 @@ class ByModel:
     def step(self, query: Query) -> Step:
         return self.steps(query)[-1]
 
-
-def _observed(model: LanguageModel, k: int, contexts: Array, nodes: Array) -> tuple[Array, Array]:
-    """c(h w) and c(h), where a context may also be MISSING."""
-    is_seen = contexts != MISSING
-    counts, totals = np.full((2, len(nodes)), model.unseen_count)
-    counts[is_seen], totals[is_seen] = model.observed(k, contexts[is_seen], nodes[is_seen])
-    return counts, totals
+    def _known(self, ids: list[int]) -> list[int]:
+        if MISSING not in ids:
+            return ids
+        return [self.vocabulary.unk if id_ == MISSING else id_ for id_ in ids]

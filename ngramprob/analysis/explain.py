@@ -116,6 +116,25 @@ def distribution_steps(
     yield Step(f"Σ {term(['w'], context)} over all {len(rows):,} words", "", "", math.fsum(shares))
 
 
+def completion_steps(
+    rows: Rows[Neighbour], letters: str, working: Callable[[str], Step], limit: int | None
+) -> Iterator[Step]:
+    """P(w | h, the letters) = P(w | h) / P(the letters | h). `rows` has all words that begin so."""
+    context, event = rows[0].context.split(), f"{letters}…"
+    evidence = (working(rows[0].word).value or 0) / (rows[0].probability or 1)
+    formula = f"Σ {term(['w'], context)} over the {len(rows):,} words that begin so"
+    yield Step(term([event], context), formula, "", evidence)
+    for row in rows[: limit or None]:
+        plain = working(row.word)
+        yield plain
+        yield Step(
+            f"P({row.word} | {row.context}, {event})",
+            f"{plain.term} / {term([event], context)}",
+            f"{number(plain.value)} / {number(evidence)}",
+            row.probability,
+        )
+
+
 def total_probability_steps(
     occurrences: Occurrences, query: Query, limit: int | None
 ) -> Iterator[Step]:

@@ -1,7 +1,7 @@
 """P(phrase), P(word | context) and the distribution of a phrase's neighbours, as rows."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from ngramprob.corpus.occurrences import Occurrences
 from ngramprob.corpus.queries import Query, QueryParser
 from ngramprob.corpus.vocabulary import Vocabulary
 
+Estimate: TypeAlias = tuple[int | None, int | None, float | None]
+"""One count, its total, and the probability. None is undefined, or not known."""
+
 
 class Estimates(NamedTuple):
     """Probabilities with the counts behind them. NaN is undefined, or not known."""
@@ -23,6 +26,15 @@ class Estimates(NamedTuple):
     counts: Array
     totals: Array
     probabilities: Array
+
+
+class Likeliest(NamedTuple):
+    """Words, best first."""
+
+    words: Array
+    estimates: Estimates
+    possible: int
+    """How many there would be without a limit."""
 
 
 class Estimator(Protocol):
@@ -35,10 +47,12 @@ class Estimator(Protocol):
     def looked_at(self, query: Query) -> Query:
         """The query with only as much context as is used. The other methods take such a query."""
 
+    def conditional(self, query: Query) -> Estimate: ...
+
     def conditionals(self, queries: Sequence[Query]) -> Estimates: ...
 
-    def following(self, context: Query) -> tuple[Array, Estimates]:
-        """The words that can follow, in token order, and their estimates."""
+    def following(self, context: Query, limit: int | None, among: range | None) -> Likeliest:
+        """With `among`, the probabilities are conditional on the word's having one of those ids."""
 
     def steps(self, query: Query) -> list[Step]:
         """All of the working."""
@@ -110,31 +124,43 @@ def context_of(parser: QueryParser, text: str, side: Side) -> Query:
     return query
 
 
-def following(estimator: Estimator, context: Query, limit: int | None) -> Rows[Neighbour]:
-    context = estimator.looked_at(context)
-    return _listing(estimator.vocabulary, context, *estimator.following(context), limit)
+def following(
+    estimator: Estimator, context: Query, limit: int | None, starting: str = ""
+) -> Rows[Neighbour]:
+    """With `starting`, only the words that begin so, and their probabilities given that."""
+    context, vocabulary = estimator.looked_at(context), estimator.vocabulary
+    among = vocabulary.starting(starting) if starting else None
+    if among is not None and not among:
+        raise NoAnswerError(f"No word of this model begins with {starting}.")
+    likeliest = estimator.following(context, limit, among)
+    if starting and not likeliest.possible:
+        raise NoAnswerError(
+            f"No word that begins with {starting} follows {context.text}. Try -s kneser-ney."
+        )
+    return _listing(vocabulary, context, likeliest)
 
 
 def preceding(occurrences: Occurrences, phrase: Query, limit: int | None) -> Rows[Neighbour]:
     """c(u h) / c(h) for each u before h."""
     words, counts = occurrences.neighbours(phrase.ids, "prev")
-    return _listing(occurrences.vocabulary, phrase, words, shares_of(counts), limit)
+    return _listing(occurrences.vocabulary, phrase, likeliest_counted(words, counts, limit))
 
 
-def shares_of(counts: Array) -> Estimates:
-    totals = np.full(len(counts), counts.sum())
-    return Estimates(counts, totals, counts / totals)
+def likeliest_counted(words: Array, counts: Array, limit: int | None) -> Likeliest:
+    best = best_first(counts, limit)
+    totals = np.full(len(best), counts.sum())
+    return Likeliest(
+        words[best], Estimates(counts[best], totals, counts[best] / totals), len(words)
+    )
 
 
-def _listing(
-    vocabulary: Vocabulary, query: Query, words: Array, estimates: Estimates, limit: int | None
-) -> Rows[Neighbour]:
-    if len(words) == 0:
+def _listing(vocabulary: Vocabulary, query: Query, likeliest: Likeliest) -> Rows[Neighbour]:
+    words, estimates, possible = likeliest
+    if not possible:
         raise never_occurs(query.text)
-    best = best_first(estimates.probabilities, limit)
     columns: dict[str, Column] = {
-        "word": lambda part: vocabulary.cells(words[best[part]]),
-        **_columns(Estimates(*(values[best] for values in estimates))),
-        "context": Cells.of([query.text])[np.zeros(len(best), int)],
+        "word": lambda part: vocabulary.cells(words[part]),
+        **_columns(estimates),
+        "context": Cells.of([query.text])[np.zeros(len(words), int)],
     }
-    return Rows(Neighbour, len(best), columns, len(words))
+    return Rows(Neighbour, len(words), columns, possible)

@@ -1,6 +1,6 @@
 """`Counts`: a vocabulary, and how often each n-gram up to some order occurs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Literal, TypeAlias
 
@@ -23,6 +23,9 @@ class Counts:
         self.tokens = tokens
         """N, the size of the sample space. Markers are not in it."""
         self.sentences = int(self.of(1)[vocabulary.bos])
+        self._child = trie.child
+        self._counts = {k: level.counts.data for k, level in self.raw.items()}
+        """The raw counts, for reading one at a time."""
 
     @classmethod
     def stored_in(cls, contents: Contents, vocabulary: Vocabulary) -> "Counts":
@@ -33,6 +36,19 @@ class Counts:
     def of(self, k: int) -> Array:
         """How often each node of level k occurs."""
         return self.raw[k].counts
+
+    def with_context(self, ids: Iterable[int], split: int) -> tuple[int, int]:
+        """The counts of one n-gram and of its first `split` words. No words at all give N."""
+        count = total = self.tokens
+        node = 0
+        for k, word in enumerate(ids, 1):
+            node = self._child(k, node, word) if k > 1 else word
+            if node == MISSING:
+                return 0, total if k > split else 0
+            count = self._counts[k][node]
+            if k == split:
+                total = count
+        return count, total
 
     def of_beginnings(self, phrases: Sequence[Sequence[int]]) -> Array:
         """How often each phrase of ids occurs, cut to the order. The empty one gives N."""

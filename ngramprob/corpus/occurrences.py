@@ -30,6 +30,11 @@ class Occurrences:
             counts[long] = stream.match(Phrases.of([phrases[row] for row in long])).counts()
         return counts
 
+    def count_with_context(self, ids: Sequence[int], split: int) -> tuple[int, int]:
+        """How often one phrase occurs, and how often its first so many words do."""
+        count, total = self.count([ids, ids[:split]]).tolist()
+        return count, total
+
     def _of_beginnings(self, phrases: Sequence[Sequence[int]]) -> tuple[Array, int]:
         """The counts that need no search: those of the phrases' first so many words."""
         firsts = np.array([ids[0] if ids else MISSING for ids in phrases], np.int64)
@@ -49,6 +54,11 @@ class TabledOccurrences(Occurrences):
         """`text_for` is told what the text is needed for, so that it can refuse by name."""
         self._counts, self._text_for = counts, text_for
         self.vocabulary, self.tokens, self.of_words = counts.vocabulary, counts.tokens, counts.of(1)
+
+    def count_with_context(self, ids: Sequence[int], split: int) -> tuple[int, int]:
+        if len(ids) > self._counts.order:
+            return super().count_with_context(ids, split)
+        return self._counts.with_context(ids, split)
 
     def _of_beginnings(self, phrases: Sequence[Sequence[int]]) -> tuple[Array, int]:
         return self._counts.of_beginnings(phrases), self._counts.order

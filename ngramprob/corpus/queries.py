@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain, compress, pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ngramprob.core.errors import InputError, require
 from ngramprob.core.scripts import ASCII_SPACES, is_unspaced
@@ -12,7 +13,12 @@ from ngramprob.core.settings import BOS, EOS, GAP, lowercase
 from ngramprob.corpus.vocabulary import MISSING, Vocabulary
 from ngramprob.store.schema import Manifest
 
+if TYPE_CHECKING:
+    from ngramprob.tokens.tokenizers import Chunk
+
 _WORDS_REMEMBERED = 1 << 18
+_BY_THE_RULES = MISSING - 1  # in place of the id of a word that is not just one harmless token
+_MAY_STOP = re.compile(r"[.!?]|[^\w\x00-\x7f“”‘’]|[^\x00-\x7f];")  # Greek's ; is a question mark
 
 
 class Query(NamedTuple):
@@ -77,9 +83,31 @@ class QueryParser:
         )
         self._is_attested = is_attested
         self._known: dict[str, tuple[list[str], list[int]]] = {}
+        self._plain_id = lru_cache(_WORDS_REMEMBERED)(self._id_if_plain)
 
     def parse(self, text: str) -> Query:
+        if type(text) is str:
+            typed = text.split(" ")
+            ids = list(map(self._plain_id, typed))
+            if _BY_THE_RULES not in ids:
+                tokens = lowercase(text).split(" ") if self.settings.lower else typed
+                return Query(typed, tokens, ids, len(ids) - 1, None)
         return self.parse_all([text])[0]
+
+    def is_plain(self, text: str) -> bool:
+        """Whether each word is one token, and the query has no fault."""
+        return _BY_THE_RULES not in map(self._plain_id, text.split(" "))
+
+    def _id_if_plain(self, word: str) -> int:
+        """The id of a word that is one token, and gives no query a fault wherever it stands."""
+        token = lowercase(word) if self.settings.lower else word
+        if not word.isalnum() and (
+            token in (BOS, EOS, '"', "") or not word.isprintable() or _MAY_STOP.search(word)
+        ):
+            return _BY_THE_RULES
+        if (id_ := self.vocabulary.id_of(token)) != MISSING:
+            return id_
+        return MISSING if self._tokenize({word})[word][0] == [token] else _BY_THE_RULES
 
     def parse_all(self, texts: Sequence[str]) -> list[Query]:
         require(not isinstance(texts, str), "Give a list of queries, not one string.")
@@ -90,6 +118,16 @@ class QueryParser:
         if new := set(chain.from_iterable(typed)).difference(known):
             known.update(self._tokenize(new))
         return self._within_sentences([self._assemble(words, known) for words in typed])
+
+    def letters(self, typed: str) -> str:
+        """The beginning of a word, spelt as the corpus would have it."""
+        if not isinstance(typed, str):
+            raise InputError(f"The letters that a word starts with are a string, not {typed!r}.")
+        if not typed.isascii():
+            from ngramprob.tokens.tokenizers import clean_for
+
+            typed = clean_for(typed, self.settings)
+        return lowercase(typed) if self.settings.lower else typed
 
     def split(self, text: str) -> list[str]:
         if not isinstance(text, str):
@@ -115,11 +153,16 @@ class QueryParser:
         found = zip(typed, folded, vocabulary.ids_of_all(folded), strict=True)
         known = {word: ([token], [id_]) for word, token, id_ in found if id_ != MISSING}
         if rest := [word for word in typed if word not in known]:
-            from ngramprob.tokens.tokenizers import tokenize_chunks
-
-            for word, chunk in zip(rest, tokenize_chunks(rest, self.settings), strict=True):
+            for word, chunk in zip(rest, self._chunks(rest), strict=True):
                 known[word] = chunk.tokens, list(map(vocabulary.id_of, chunk.tokens))
         return known
+
+    def _chunks(self, words: list[str]) -> list["Chunk"]:
+        from ngramprob.tokens import short, tokenizers
+
+        if len(words) < 20:
+            return list(map(short.short_texts(self.settings).chunk, words))
+        return tokenizers.tokenize_chunks(words, self.settings)
 
     def _assemble(self, typed: list[str], known: dict[str, tuple[list[str], list[int]]]) -> Query:
         tokens: list[str] = []
@@ -145,7 +188,7 @@ class QueryParser:
         elif BOS in tokens[1:] or EOS in tokens[:-1]:
             fault = _runs_over_end(typed)
             has_ends = all((a == EOS) == (b == BOS) for a, b in pairwise(tokens))
-        elif '"' in typed and self.settings.tokenizer == "nltk":
+        elif '"' in typed and self.settings.tokenizer == "nltk" and known['"'][0] != ['"']:
             fault = 'A lone " could open or close. Write “ or ”, or attach it to its word.'
         return Query(typed, tokens, ids, split, fault, has_ends)
 
@@ -178,12 +221,11 @@ class QueryParser:
 
     def _with_ends(self, queries: dict[int, Query]) -> dict[int, Query]:
         from ngramprob.tokens.sentences import ends_after
-        from ngramprob.tokens.tokenizers import tokenize_chunks
 
         phrases = [query.typed for query in queries.values()]
         words = list(set(chain.from_iterable(phrases)))
         known = self._tokenize({*words, BOS, EOS})
-        for word, chunk in zip(words, tokenize_chunks(words, self.settings), strict=True):
+        for word, chunk in zip(words, self._chunks(words), strict=True):
             if chunk.breaks and known[word][0] == chunk.tokens:  # as in `day.--I`
                 tokens = _with_markers(chunk.tokens, chunk.breaks)
                 known[word] = tokens, list(map(self.vocabulary.id_of, tokens))
@@ -212,8 +254,10 @@ def _with_markers(words: Sequence[str], ends: Sequence[int]) -> list[str]:
 
 
 def _may_cross(query: Query) -> bool:
-    is_plain = "".join(query.typed).replace(",", "").isalnum()
-    return len(query.tokens) > 1 and not is_plain and not query.fault
+    """A sentence ends only after certain marks, and not inside a last word that is one token."""
+    is_one_token = query.tokens[-1:] == query.typed[-1:]
+    words = query.typed[:-1] if is_one_token else query.typed
+    return len(query.tokens) > 1 and not query.fault and bool(_MAY_STOP.search(" ".join(words)))
 
 
 def _runs_over_end(typed: list[str]) -> str:

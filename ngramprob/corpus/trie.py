@@ -5,10 +5,14 @@ k-gram packs the node of its first k − 1 words above the id of its last word. 
 by token, and the continuations of a context lie together.
 """
 
+from bisect import bisect_left
+from collections.abc import Sequence
+
 import numpy as np
 
 from ngramprob.core.arrays import KEY_BITS, Array, locate
 from ngramprob.core.errors import require
+from ngramprob.corpus.vocabulary import MISSING
 
 
 def word_bits(vocabulary_size: int) -> int:
@@ -35,6 +39,30 @@ class Trie:
         self.keys, self.order = keys, len(keys) + 1
         self.bits = word_bits(vocabulary_size)
         self.sizes = {1: vocabulary_size} | {k: len(level) for k, level in keys.items()}
+        self._keys = {k: level.data for k, level in keys.items()}
+        """The same keys, for reading one at a time."""
+
+    def child(self, k: int, parent: int, word: int) -> int:
+        """`find` for one k-gram, from the bigrams up."""
+        keys, key = self._keys[k], parent << self.bits | word
+        node = bisect_left(keys, key)
+        return node if node < len(keys) and keys[node] == key else MISSING
+
+    def node_of(self, ids: Sequence[int]) -> int:
+        """`walk` for one n-gram."""
+        node = ids[0] if ids else 0
+        for k in range(2, len(ids) + 1):
+            node = self.child(k, node, ids[k - 1])
+        return node
+
+    def span(self, k: int, parent: int, first: int = 0, stop: int | None = None) -> slice:
+        """The nodes of level k that continue one parent, by the words from `first` up to `stop`."""
+        first, stop = int(first), self.sizes[1] if stop is None else int(stop)
+        if k == 1:
+            return slice(first, stop)
+        keys, base = self._keys[k], int(parent) << self.bits
+        start = bisect_left(keys, base + first)
+        return slice(start, bisect_left(keys, base + stop, start))
 
     def split(self, keys: Array) -> tuple[Array, Array]:
         """The parent node and the last word of each key."""
@@ -61,14 +89,16 @@ class Trie:
 
     def children_of(self, k: int, parent: int) -> Array:
         """The nodes of level k that continue one parent."""
-        (start,), (size,) = self.children(k, np.array([parent]))
-        return np.arange(start, start + size)
+        span = self.span(k, parent)
+        return np.arange(span.start, span.stop)
 
     def parents(self, k: int, nodes: Array) -> Array:
         return np.zeros_like(nodes) if k == 1 else self.keys[k][nodes] >> self.bits
 
-    def last_words(self, k: int, nodes: Array) -> Array:
-        return nodes if k == 1 else self.split(self.keys[k][nodes])[1]
+    def last_words(self, k: int, nodes: Array | slice) -> Array:
+        if k == 1:
+            return np.arange(nodes.start, nodes.stop) if isinstance(nodes, slice) else nodes
+        return self.keys[k][nodes] & ((1 << self.bits) - 1)
 
     def ngrams(self, k: int, nodes: Array) -> Array:
         """The ids of some nodes of level k, a row for each: the inverse of `walk`."""

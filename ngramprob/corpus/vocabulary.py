@@ -1,8 +1,10 @@
 """Strings as a model holds them: one buffer, decoded only where it is read."""
 
+import sys
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import count
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -61,19 +63,23 @@ class Vocabulary(StringTable):
 
     def __init__(self, data: Array, bounds: Array) -> None:
         super().__init__(data, bounds)
-        self.id_of = lru_cache(maxsize=1 << 18)(self._search)
+        self.id_of = _Ids(self).__getitem__
         self.bos, self.eos, self.unk = map(self.id_of, (BOS, EOS, UNK))
 
     def place_of(self, word: str) -> int:
         """Where a word is, or would be."""
         return bisect_left(range(len(self)), word.encode(errors="replace"), key=self._bytes)
 
-    def _search(self, word: str) -> int:
+    def starting(self, letters: str) -> range:
+        """The ids of the words that begin with some letters."""
+        return range(self.place_of(letters), self.place_of(letters + chr(sys.maxunicode)))
+
+    def search(self, word: str) -> int:
         place = self.place_of(word)
         return place if place < len(self) and self[place] == word else MISSING
 
     def _is_worth_an_index(self, lookups: int) -> bool:
-        """A dict of all words saves 26% of 100,000 queries through `cond -`."""
+        """Hashing all words saves 26% of 100,000 queries through `cond -`."""
         return lookups * 200 >= len(self)
 
     def ids_of_all(self, words: Sequence[str]) -> list[int]:
@@ -125,6 +131,23 @@ class Vocabulary(StringTable):
     def phrases(self, ngrams: Array) -> Cells:
         """Each row of ids as its words with spaces between them."""
         return join(*separated(list(map(self.cells, ngrams.T)), " "))
+
+
+class _Ids(dict[str, int]):
+    """Words are searched for until that has cost as much as listing them all would."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary, self._searches_left = vocabulary, len(vocabulary) // 40 + 100
+        self._is_whole = False
+
+    def __missing__(self, word: str) -> int:
+        if self._searches_left > 0:
+            self._searches_left -= 1
+            self[word] = self._vocabulary.search(word)
+        elif not self._is_whole:
+            self.update(zip(self._vocabulary.all(), count(), strict=False))
+            self._is_whole = True
+        return self.get(word, MISSING)
 
 
 def lowercase_all(words: list[str]) -> list[str]:

@@ -1,11 +1,14 @@
 """A language model that holds finished numbers, as an ARPA file does."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
 from ngramprob.core.arrays import Array, pick
 from ngramprob.corpus.trie import Trie
 from ngramprob.corpus.vocabulary import Vocabulary
-from ngramprob.lm.language_model import LanguageModel, Terms
+from ngramprob.lm.language_model import Columns, LanguageModel, Number, Terms, either
 from ngramprob.store.schema import BackoffArrays, Contents, Manifest
 
 LOG10_OF_ZERO = -99.0  # as ARPA files write it
@@ -19,6 +22,7 @@ class Backoff(LanguageModel):
 
     name = "arpa"
     formula, backoff_formula = "{own}", "{rest} × {lower}"
+    absent = math.nan
     is_mixture = False
     zero = 1e-90  # 10 ** LOG10_OF_ZERO, times any back-off weights
 
@@ -28,19 +32,17 @@ class Backoff(LanguageModel):
         super().__init__(vocabulary, trie, order)
         self.table = table
 
-    def _entries(self, k: int, nodes: Array) -> tuple[Array, Array]:
-        """Which nodes have a probability, and its logarithm where they do."""
-        log10 = pick(self.table.log10[k], nodes)
-        return (nodes >= 0) & ~np.isnan(log10), log10
-
     def is_stored(self, k: int, nodes: Array) -> Array:
-        return self._entries(k, nodes)[0]
+        return (nodes >= 0) & ~np.isnan(pick(self.table.log10[k], nodes))
 
-    def terms(self, k: int, contexts: Array, nodes: Array) -> Terms:
-        is_stored, log10 = self._entries(k, nodes)
-        backoffs = self.table.backoffs[k - 1].take(contexts) if k > 1 else -np.inf
-        values = np.power(10, np.where(is_stored, log10, backoffs), dtype=float)
-        return np.where(is_stored, values, 0), np.where(is_stored, 0, values)
+    def columns(self, k: int) -> Columns:
+        weights = self.table.backoffs[k - 1] if k > 1 else np.array([-np.inf])
+        return Columns(self.table.log10[k], [weights])
+
+    def estimate(self, k: int, log10: Number, context: Sequence[Number]) -> Terms:
+        (backoff,), is_stored = context, log10 == log10  # NaN alone differs from itself
+        value = 10.0 ** either(is_stored, log10, backoff)
+        return either(is_stored, value, 0.0), either(is_stored, 0.0, value)
 
     def contents(self, name: str, source: Manifest) -> Contents:
         """As a model of its own, which reads text as `source` does."""

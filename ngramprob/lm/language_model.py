@@ -2,7 +2,8 @@
 
     P(w | h) = own(h w) + rest(h w) · P(w | h without its first word)
 
-which ends in the uniform distribution. A model says what `own` and `rest` are.
+which ends in the uniform distribution. A model says what `own` and `rest` are, in a formula that
+takes floats or arrays. Here it is driven over many words at once, and in `stepping` over one.
 """
 
 import math
@@ -11,17 +12,25 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ngramprob.core.arrays import Array, factorize, search
+from ngramprob.core.arrays import Array, best_first, factorize, pick, search
 from ngramprob.corpus.trie import Trie, pack_keys
 from ngramprob.corpus.vocabulary import MISSING, Vocabulary
 
-Terms = tuple[Array, Array]
+Number: TypeAlias = Any  # a float, or an array of them
+Terms = tuple[Number, Number]
 
 TOO_EARLY = MISSING - 1  # near a sentence's start there is no k-gram, and order k − 1 stands
+
+
+def either(condition: Number, then: Number, otherwise: Number) -> Number:
+    """`np.where` that leaves floats as they are."""
+    if isinstance(condition, bool):
+        return then if condition else otherwise
+    return np.where(condition, then, otherwise)
 
 
 class Fallback(Enum):
@@ -30,6 +39,15 @@ class Fallback(Enum):
     NOWHERE = auto()
     UNIFORM = auto()
     LOWER_ORDER = auto()
+
+
+class Columns(NamedTuple):
+    """The stored numbers that a formula takes at order k."""
+
+    of_ngrams: Array
+    """A number for each k-gram."""
+    of_contexts: Sequence[Array]
+    """Some numbers for each (k − 1)-gram."""
 
 
 class Stage(NamedTuple):
@@ -46,6 +64,8 @@ class LanguageModel(ABC):
     fallback = Fallback.LOWER_ORDER
     unseen_context = (0.0, 1.0)
     """`own` and `rest` where the context does not occur."""
+    absent = 0.0
+    """What the formula is given for a k-gram that is not stored."""
     is_mixture = True
     """Whether `rest` is the same for every word after a context, and all of it sums to 1."""
     is_proper = True
@@ -67,10 +87,31 @@ class LanguageModel(ABC):
         self.vocabulary, self.trie, self.order = vocabulary, trie, order
         self.outcomes = len(vocabulary) - 1
         """V: the word types, </s> and <unk>."""
+        self._ranked: Array = np.empty(0, np.int64)
 
     @abstractmethod
-    def terms(self, k: int, contexts: Array, nodes: Array) -> Terms:
-        """`own` and `rest` for k-grams, which may be MISSING, after contexts that are not."""
+    def columns(self, k: int) -> Columns: ...
+
+    @abstractmethod
+    def estimate(self, k: int, of_ngram: Number, of_context: Sequence[Number], /) -> Terms:
+        """`own` and `rest`, from the `columns`. Dividing by 0 means that the context is unseen."""
+
+    def terms(self, k: int, contexts: Array, nodes: Array) -> tuple[Array, Array]:
+        """`own` and `rest` for k-grams, which may be MISSING, after contexts that are not.
+
+        One context may stand for all.
+        """
+        of_ngrams, of_contexts = self.columns(k)
+        values = pick(of_ngrams, nodes).astype(float)
+        if self.absent:
+            values[nodes < 0] = self.absent
+        with np.errstate(divide="ignore", invalid="ignore"):
+            own, rest = self.estimate(k, values, [c[contexts].astype(float) for c in of_contexts])
+        if np.shape(rest) != own.shape:
+            rest = np.full(own.shape, rest)
+        if (is_unseen := np.isnan(own)).any():
+            own[is_unseen], rest[is_unseen] = self.unseen_context
+        return own, rest
 
     @abstractmethod
     def is_stored(self, k: int, nodes: Array) -> Array:
@@ -99,6 +140,18 @@ class LanguageModel(ABC):
         probabilities: Array = own + rest / self.outcomes
         probabilities[self.vocabulary.bos] = 0
         return probabilities
+
+    @cached_property
+    def possible_words(self) -> int:
+        return int(np.count_nonzero(self.unigrams > self.zero))
+
+    def likeliest_unigrams(self, limit: int) -> Array:
+        """The words that are likeliest after a context that they never followed."""
+        if self.fallback is Fallback.UNIFORM and self.order > 1:
+            return np.arange(min(limit, len(self.unigrams)))
+        if len(self._ranked) < min(limit, len(self.unigrams)):
+            self._ranked = best_first(self.unigrams, 4 * limit)
+        return self._ranked[:limit]
 
     def raise_order(self, k: int, contexts: Array, words: Array, probabilities: Array) -> Array:
         """Take words' probabilities from order k − 1 to k, in place. Returns the k-grams' nodes.
@@ -147,18 +200,19 @@ class LanguageModel(ABC):
         """P(id | the ids before it in its sentence), for a stream. It is 0 at each <s>."""
         return deque(self.stages_along(ids, fresh), maxlen=1)[0].probabilities
 
-    def contexts(self, history: Array) -> list[int]:
+    def contexts(self, history: Sequence[int] | Array) -> list[int]:
         """The nodes of a history's last word, its last two words, and so on."""
-        lengths = range(1, min(len(history), self.order - 1) + 1)
-        return [int(self.trie.walk(history[None, -length:])[0]) for length in lengths]
+        ids = history.tolist() if isinstance(history, np.ndarray) else history
+        lengths = range(1, min(len(ids), self.order - 1) + 1)
+        return [self.trie.node_of(ids[-length:]) for length in lengths]
 
     def continuations(self, contexts: Sequence[int]) -> list[Array]:
         """The words that follow each of a history's `contexts`."""
         trie = self.trie
-        return [trie.last_words(k, trie.children_of(k, c)) for k, c in enumerate(contexts, 2)]
+        return [trie.last_words(k, trie.span(k, c)) for k, c in enumerate(contexts, 2)]
 
     def after(self, contexts: Sequence[int], words: Array, unigrams: Array) -> Array:
-        """P(w | history) for some sorted words, which include all its `continuations`.
+        """P(w | history) for some sorted words, with every continuation that lies between them.
 
         `unigrams` has P(w) for each of them. It may go on with P(w) for other words, which are
         then taken to follow none of the contexts.
@@ -169,9 +223,13 @@ class LanguageModel(ABC):
                 probabilities = self.unseen_context[0] + self.unseen_context[1] * probabilities
                 continue
             # The terms of each continuation, and last those of every other word.
-            nodes = np.append(self.trie.children_of(k, context), MISSING)
-            own, rest = self.terms(k, np.full(len(nodes), context), nodes)
-            places = words.searchsorted(self.trie.last_words(k, nodes[:-1]))
+            children = (
+                self.trie.span(k, context, words[0], words[-1] + 1) if len(words) else slice(0, 0)
+            )
+            nodes = np.arange(children.start, children.stop + 1)
+            nodes[-1] = MISSING
+            own, rest = self.terms(k, np.array([context]), nodes)
+            places = words.searchsorted(self.trie.last_words(k, children))
             seen = own[:-1] + rest[:-1] * probabilities[places]
             probabilities = own[-1] + rest[-1] * probabilities
             probabilities[places] = seen

@@ -206,7 +206,7 @@ def explain_lines(
     words = [word for block in blocks for word in block.decode()]
     if not words:
         return Rows.of(Factor, [])
-    ids = model.known(np.concatenate([vocabulary.ids_of(b.words)[b.ids] for b in blocks]))
+    ids = model.known(np.array(vocabulary.ids_of_all(words)))
     firsts = bounds_of(np.array([len(block.ids) for block in blocks])).tolist()
     starts = np.concatenate(
         [b.documents.clip(max=len(b.ids)) + first for b, first in zip(blocks, firsts, strict=False)]

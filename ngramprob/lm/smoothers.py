@@ -1,15 +1,15 @@
 """The smoothers. Each gives the two terms of the recursion in `language_model`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ngramprob.core.arrays import Array, pick, ratio
+from ngramprob.core.arrays import Array, pick
 from ngramprob.core.settings import JELINEK_MERCER, KNESER_NEY, MLE
 from ngramprob.corpus.counts import Counts
-from ngramprob.lm.language_model import Fallback, LanguageModel, Terms
+from ngramprob.lm.language_model import Columns, Fallback, LanguageModel, Number, Terms, either
 from ngramprob.store.schema import CountLevel
 
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
@@ -48,13 +48,20 @@ class Smoother(LanguageModel):
     def is_stored(self, k: int, nodes: Array) -> Array:
         return nodes >= 0 if k > 1 else self.counts.of(1)[nodes] > 0
 
+    def totals(self, k: int) -> Array:
+        """c(h) for each context. The empty one is followed by every token and every </s>."""
+        if k == 1:
+            return np.array([self.counts.tokens + self.counts.sentences])
+        return self.counts.of(k - 1)
+
+    def columns(self, k: int) -> Columns:
+        return Columns(self.counts.of(k), [self.totals(k)])
+
     def observed(self, k: int, contexts: Array, nodes: Array) -> tuple[Array, Array]:
-        """The empty context is followed by every token and every </s>."""
         counts = pick(self.counts.of(k), nodes).astype(float)
         if k == 1:
             counts[nodes == self.vocabulary.bos] = 0
-            return counts, np.full(len(nodes), float(self.counts.tokens + self.counts.sentences))
-        return counts, self.counts.of(k - 1).take(contexts).astype(float)
+        return counts, self.totals(k).take(contexts).astype(float)
 
     def figures(self, k: int, contexts: Array, nodes: Array) -> dict[str, Array | float]:
         counts, totals = self.observed(k, contexts, nodes)
@@ -81,9 +88,9 @@ class MaximumLikelihood(Smoother):
     fallback = Fallback.NOWHERE
     unseen_context = (0.0, 0.0)
 
-    def terms(self, k: int, contexts: Array, nodes: Array) -> Terms:
-        counts, totals = self.observed(k, contexts, nodes)
-        return ratio(counts, totals, 0), np.zeros(len(nodes))
+    def estimate(self, k: int, count: Number, context: Sequence[Number]) -> Terms:
+        (total,) = context
+        return count / total, 0.0
 
     def symbols(self, context: list[str], word: str) -> dict[str, str]:
         total = f"c({' '.join(context)})" if context else "(N + S)"
@@ -103,10 +110,9 @@ class AddK(Smoother):
         super().__init__(counts, order, values)
         self.unseen_context = (1 / self.outcomes, 0.0)
 
-    def terms(self, k: int, contexts: Array, nodes: Array) -> Terms:
-        counts, totals = self.observed(k, contexts, nodes)
-        added = self.value(k)
-        return (counts + added) / (totals + added * self.outcomes), np.zeros(len(nodes))
+    def estimate(self, k: int, count: Number, context: Sequence[Number]) -> Terms:
+        (total,), added = context, self.value(k)
+        return (count + added) / (total + added * self.outcomes), 0.0
 
 
 class Laplace(AddK):
@@ -125,10 +131,9 @@ class Dirichlet(Smoother):
     parameter = Parameter("MU", "μ", 10, _is_positive, "a number above 0, as in dirichlet:10")
     formula = "({c} + {x} × {lower}) / ({total} + {x})"
 
-    def terms(self, k: int, contexts: Array, nodes: Array) -> Terms:
-        counts, totals = self.observed(k, contexts, nodes)
-        mu = self.value(k)
-        return counts / (totals + mu), mu / (totals + mu)
+    def estimate(self, k: int, count: Number, context: Sequence[Number]) -> Terms:
+        (total,), mu = context, self.value(k)
+        return count / (total + mu), mu / (total + mu)
 
 
 class JelinekMercer(Smoother):
@@ -145,31 +150,29 @@ class JelinekMercer(Smoother):
     )
     formula = "{x} × {c} / {total} + (1 − {x}) × {lower}"
 
-    def terms(self, k: int, contexts: Array, nodes: Array) -> Terms:
-        counts, totals = self.observed(k, contexts, nodes)
-        weight = self.value(k)
-        return weight * ratio(counts, totals, 0), np.where(totals > 0, 1 - weight, 1)
+    def estimate(self, k: int, count: Number, context: Sequence[Number]) -> Terms:
+        (total,), weight = context, self.value(k)
+        return weight * (count / total), 1 - weight
 
 
 class WittenBell(Smoother):
     name = "witten-bell"
     formula = "({c} + {types} × {lower}) / ({total} + {types})"
 
-    def terms(self, k: int, contexts: Array, nodes: Array) -> Terms:
-        counts, totals = self.observed(k, contexts, nodes)
-        types = self._types(k, contexts)
-        return ratio(counts, totals + types, 0), ratio(types, totals + types, 1)
+    def columns(self, k: int) -> Columns:
+        return Columns(self.counts.of(k), [self.totals(k), *self.counts.raw[k].followers.T])
+
+    def estimate(self, k: int, count: Number, context: Sequence[Number]) -> Terms:
+        total, once, twice, more = context
+        types = once + twice + more  # how many different words follow the context
+        return count / (total + types), types / (total + types)
 
     def figures(self, k: int, contexts: Array, nodes: Array) -> dict[str, Array | float]:
-        return super().figures(k, contexts, nodes) | {"types": self._types(k, contexts)}
+        types = self.counts.raw[k].followers[contexts].sum(axis=1)
+        return super().figures(k, contexts, nodes) | {"types": types}
 
     def symbols(self, context: list[str], word: str) -> dict[str, str]:
         return super().symbols(context, word) | {"types": f"T({' '.join(context)})"}
-
-    def _types(self, k: int, contexts: Array) -> Array:
-        """How many different words follow each context."""
-        once, twice, more = self.counts.raw[k].followers.take(contexts, axis=0).T
-        return np.asarray(once.astype(float) + twice + more)
 
 
 class StupidBackoff(Smoother):
@@ -190,9 +193,9 @@ class StupidBackoff(Smoother):
         super().__init__(counts, order, values)
         self.unseen_context = (0.0, self.value(order))
 
-    def terms(self, k: int, contexts: Array, nodes: Array) -> Terms:
-        counts, totals = self.observed(k, contexts, nodes)
-        return ratio(counts, totals, 0), np.where((counts == 0) & (k > 1), self.value(k), 0)
+    def estimate(self, k: int, count: Number, context: Sequence[Number]) -> Terms:
+        (total,) = context
+        return count / total, either(count == 0, self.value(k), 0.0) if k > 1 else 0.0
 
 
 @cache
@@ -215,31 +218,26 @@ class KneserNey(Smoother):
         return self.counts.raw[k] if k == self.order else self.counts.adjusted[k]
 
     @cached_property
-    def discounts(self) -> dict[int, Array]:
-        """For each order, the discounts for the counts 0, 1, 2, and 3 or more."""
-        orders = range(1, self.order + 1)
-        return {k: np.array([0, *discounts(*self._level(k).tallies)]) for k in orders}
+    def discounts(self) -> dict[int, tuple[float, float, float]]:
+        """For each order, the discounts for the counts 1, 2, and 3 or more."""
+        return {k: discounts(*self._level(k).tallies) for k in range(1, self.order + 1)}
 
-    def _adjusted(self, k: int, contexts: Array, nodes: Array) -> tuple[Array, Array]:
-        """a(h w) and Σ a(h ·)."""
-        if k == self.order:
-            return self.observed(k, contexts, nodes)
-        totals = self.counts.adjusted_totals[k].take(contexts)
-        return pick(self._level(k).counts, nodes).astype(float), totals.astype(float)
+    def columns(self, k: int) -> Columns:
+        """a(h w); then Σ a(h ·), and how many words follow h once, twice and more often."""
+        totals = self.totals(k) if k == self.order else self.counts.adjusted_totals[k]
+        return Columns(self._level(k).counts, [totals, *self._level(k).followers.T])
 
-    def discount(self, k: int, counts: Array) -> Array:
-        return self.discounts[k].take(counts.astype(np.int64), mode="clip")
-
-    def terms(self, k: int, contexts: Array, nodes: Array) -> Terms:
-        counts, totals = self._adjusted(k, contexts, nodes)
-        once, twice, more = self._level(k).followers.take(contexts, axis=0).T
-        _, d1, d2, d3 = self.discounts[k]
+    def estimate(self, k: int, count: Number, context: Sequence[Number]) -> Terms:
+        (total, once, twice, more), (d1, d2, d3) = context, self.discounts[k]
+        discount = d1 * (count == 1) + d2 * (count == 2) + d3 * (count > 2)
         freed = d1 * once + d2 * twice + d3 * more
-        return ratio(counts - self.discount(k, counts), totals, 0), ratio(freed, totals, 1)
+        return (count - discount) / total, freed / total
 
     def figures(self, k: int, contexts: Array, nodes: Array) -> dict[str, Array | float]:
-        counts, totals = self._adjusted(k, contexts, nodes)
-        return {"c": counts, "total": totals, "D": self.discount(k, counts)}
+        of_ngrams, (totals, *_) = self.columns(k)
+        counts = pick(of_ngrams, nodes)
+        discount = np.take([0, *self.discounts[k]], counts, mode="clip")
+        return {"c": counts, "total": totals[contexts], "D": discount}
 
     def symbols(self, context: list[str], word: str) -> dict[str, str]:
         letter = "c" if len(context) + 1 == self.order else "a"

@@ -10,6 +10,7 @@ from ngramprob.core.errors import InputError, require, require_choice
 from ngramprob.core.files import Path
 from ngramprob.lm.language_model import Fallback, LanguageModel
 from ngramprob.lm.smoothers import SMOOTHERS, Smoother
+from ngramprob.lm.stepping import Stepper
 
 
 class Tuned(NamedTuple):
@@ -68,6 +69,7 @@ class Family:
 
     def __init__(self, build: Callable[[int], LanguageModel], order: int) -> None:
         self._at, self.order = cache(build), order
+        self._steppers = cache(Stepper)
         self.model = model = self._at(order)
         is_ratio = model.fallback is Fallback.NOWHERE
         self.description = Description(model.name, order, is_ratio, model.is_proper)
@@ -80,6 +82,10 @@ class Family:
         """A short history is answered at its own order, unless it is the start of a sentence."""
         opens = len(history) > 0 and history[0] == self.model.vocabulary.bos
         return self.model if opens else self._at(len(history) + 1)
+
+    def stepper(self, history: Sequence[int] | None = None) -> Stepper:
+        """Of the model that answers for a history, or else of the whole order."""
+        return self._steppers(self.model if history is None else self.answering(history))
 
     def proper_model(self, purpose: str) -> LanguageModel:
         if not self.model.is_proper:

@@ -12,11 +12,12 @@ from ngramprob.analysis.estimators import ByDefinition, ByModel
 from ngramprob.core.errors import InputError, NoAnswerError, require
 from ngramprob.core.files import Path, refuse_overwrite
 from ngramprob.core.rows import Row, Rows
-from ngramprob.core.settings import MLE, TEXT_RULES, WORD, Limits, Settings
+from ngramprob.core.settings import MLE, TEXT_RULES, WORD, Limits, Settings, lowercase
 from ngramprob.corpus.vocabulary import MISSING
-from ngramprob.lm.smoothers import KneserNey, MaximumLikelihood
-from ngramprob.lm.smoothing import Description, Smoothing, parse_smoothing
+from ngramprob.lm.smoothers import KneserNey
+from ngramprob.lm.smoothing import Description, Smoothing
 from ngramprob.model.holdings import Holdings
+from ngramprob.reading.notes import Notes
 from ngramprob.reading.report import Report
 from ngramprob.store.container import is_model
 from ngramprob.store.mapped import write_file
@@ -50,11 +51,25 @@ def each_or_empty(
 class Base:
     def __init__(self, holdings: Holdings, report: Report | None = None) -> None:
         self._holdings = holdings
-        self.report = report or Report()
-        """What the last call that read files, sampled or plotted has to tell: see its `notes`."""
+        self._notes = Notes(report)
 
     def __repr__(self) -> str:
         return f"<ngramprob.Model of order {self.order}: {self.title}>"
+
+    @property
+    def report(self) -> Report:
+        """What this thread's last call that read files, sampled or plotted has to tell."""
+        return self._notes.report
+
+    @report.setter
+    def report(self, report: Report) -> None:
+        self._notes.report = report
+
+    def __contains__(self, word: str) -> bool:
+        """Whether a token is in the vocabulary."""
+        require(isinstance(word, str), "A word is a string.")
+        token = lowercase(word) if self.settings.lower else word
+        return self._held().vocabulary.id_of(token) != MISSING
 
     @property
     def order(self) -> int:
@@ -98,16 +113,10 @@ class Base:
         return self.report
 
     def _is_by_definition(self, smoothing: Smoothing, order: int | None) -> bool:
-        """With no smoother and no order, nothing is assumed, and no language model is needed."""
-        is_unsmoothed = smoothing is None or (
-            isinstance(smoothing, str) and parse_smoothing(smoothing)[0] is MaximumLikelihood
-        )
-        return is_unsmoothed and order is None and self.has_counts
+        return isinstance(self._estimator(smoothing, order), ByDefinition)
 
     def _estimator(self, smoothing: Smoothing, order: int | None) -> ByDefinition | ByModel:
-        if self._is_by_definition(smoothing, order):
-            return ByDefinition(self._holdings.occurrences())
-        return ByModel(self._holdings.family(smoothing, order, MLE))
+        return self._holdings.estimator(smoothing, order)
 
     def select(self, where: str | Sequence[str] = (), unit: str | None = None) -> Self:
         """The model of the documents that meet all conditions, with a layer's values as tokens.
@@ -168,7 +177,7 @@ class Base:
             sentence_mode="+".join(held.manifest.modes),
             lower=self.settings.lower,
             ngrams=list(held.trie.sizes.values()),
-            discounts=[d[1:].tolist() for d in smoother.discounts.values()] if smoother else [],
+            discounts=[list(d) for d in smoother.discounts.values()] if smoother else [],
             sources=text.documents.sources.all() if text else [],
         )
 

@@ -3,9 +3,13 @@
 import os
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache, partial
+from typing import Any
 
+from ngramprob.analysis.estimators import ByDefinition, ByModel
+from ngramprob.analysis.single import Lookup
 from ngramprob.core.errors import ModelError, require
 from ngramprob.core.files import Path
+from ngramprob.core.settings import MLE
 from ngramprob.corpus.counts import Counts
 from ngramprob.corpus.occurrences import Occurrences, TabledOccurrences
 from ngramprob.corpus.queries import QueryParser
@@ -14,8 +18,9 @@ from ngramprob.corpus.trie import Trie
 from ngramprob.corpus.vocabulary import Vocabulary
 from ngramprob.lm.backoff import Backoff
 from ngramprob.lm.language_model import LanguageModel
-from ngramprob.lm.smoothers import JelinekMercer
+from ngramprob.lm.smoothers import JelinekMercer, MaximumLikelihood
 from ngramprob.lm.smoothing import Family, Smoothing, Tuned, parse_smoothing
+from ngramprob.store.packing import Package, packed, unpacked
 from ngramprob.store.schema import Contents
 
 
@@ -32,9 +37,13 @@ class Holdings:
         self._contents, self.vocabulary = contents, Vocabulary(*contents.vocabulary)
         self._prepare()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpacked, (packed(self._contents),)
+
     def _prepare(self) -> None:
         self.parser = QueryParser(self.vocabulary, self.manifest, self._is_attested)
         self._families: Callable[..., Family] = lru_cache(16)(self._family)
+        self._estimators: Callable[..., ByDefinition | ByModel] = lru_cache(16)(self._estimator)
 
     @property
     def contents(self) -> Contents:
@@ -70,7 +79,13 @@ class Holdings:
         return self._text
 
     def occurrences(self) -> Occurrences:
-        return TabledOccurrences(self.counts(), self.text)
+        return self._occurrences
+
+    @cached_property
+    def lookup(self) -> Lookup | None:
+        """None unless the tables are at hand."""
+        is_stored = self.has_counts and self.contents_are_whole
+        return Lookup(self._counts, self.parser) if is_stored else None
 
     def order(self, asked: int | None) -> int:
         """The order that was asked for, or else the model's."""
@@ -88,6 +103,21 @@ class Holdings:
             smoothing = default
         version = _version_of(smoothing.path) if isinstance(smoothing, Tuned) else None
         return self._families(smoothing, self.order(order), version)
+
+    def estimator(self, smoothing: Smoothing, order: int | None) -> ByDefinition | ByModel:
+        if type(smoothing) is Tuned:  # its file may have changed
+            return self._estimator(smoothing, order)
+        return self._estimators(smoothing, order)
+
+    def _estimator(self, smoothing: Smoothing, order: int | None) -> ByDefinition | ByModel:
+        """With no smoother and no order, nothing is assumed, and no language model is needed."""
+        is_unsmoothed = smoothing is None or (
+            isinstance(smoothing, str) and parse_smoothing(smoothing)[0] is MaximumLikelihood
+        )
+        if is_unsmoothed and order is None and self.has_counts:
+            return ByDefinition(self.occurrences())
+        family = self.family(smoothing, order, MLE)
+        return ByModel(family, self.counts(order=family.order) if self.has_counts else None)
 
     def _family(self, smoothing: Smoothing, order: int, _version: object) -> Family:
         if smoothing is None:
@@ -113,6 +143,10 @@ class Holdings:
         return Counts.stored_in(self.contents, self.vocabulary)
 
     @cached_property
+    def _occurrences(self) -> Occurrences:
+        return TabledOccurrences(self.counts(), self.text)
+
+    @cached_property
     def _text(self) -> Text | None:
         arrays = self.contents.text
         return arrays and StoredText(self.name, self.manifest, self.vocabulary, arrays)
@@ -126,6 +160,10 @@ class Holdings:
         return [
             n and len(ids) <= self.manifest.order for ids, n in zip(phrases, counts, strict=True)
         ]
+
+
+def _unpacked(package: Package) -> Holdings:
+    return Holdings(unpacked(package))
 
 
 def _version_of(path: Path) -> object:

@@ -17,6 +17,7 @@ from ngramprob.reading.options import Reading, as_names
 
 if TYPE_CHECKING:
     from ngramprob.lm.scoring import Factor, Perplexity, Score
+    from ngramprob.model.scorer import Scorer
 
 
 class Language(Base):
@@ -35,18 +36,28 @@ class Language(Base):
         For a fragment, `bos=False` leaves out a line's first <s>, and `eos=False` its last </s>.
         Each of the `fields` has a value for each line, and becomes a column.
         """
-        from ngramprob.lm.scoring import score_lines
+        from ngramprob.lm import score_one, scoring
 
-        held = self._held()
-        model = held.family(smoothing, order, KNESER_NEY).model
+        family, settings = self._held().family(smoothing, order, KNESER_NEY), self.settings
         self._note_older_rules()
-        scores = score_lines(model, held.manifest.settings, _listed(lines), bos, eos)
+        scores = None
+        if isinstance(lines, str):
+            scores = score_one.score_one(family.stepper(), settings, lines, bos, eos)
+        scores = scores or scoring.score_lines(family.model, settings, _listed(lines), bos, eos)
+        if not fields:
+            return scores
         taken, columns = {*scores.fields, "fields"}, {}
-        for name, values in (fields or {}).items():
+        for name, values in fields.items():
             column = list(values)
             require(len(column) == len(scores), f"The field {name} needs a value for each line.")
             columns[f"document_{name}" if name in taken else name] = column
         return scores.with_columns(**columns)
+
+    def scorer(self, smoothing: Smoothing = None, order: int | None = None) -> Scorer:
+        """For decoders: it takes a token at a time. The default smoother is Kneser-Ney."""
+        from ngramprob.model.scorer import Scorer
+
+        return Scorer(self._held(), smoothing, order)
 
     def explain_score(
         self,

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ngramprob.analysis import probability
+from ngramprob.analysis import probability, single
+from ngramprob.analysis.estimators import ByDefinition
 from ngramprob.analysis.results import Conditional, Neighbour, Probability, Step
-from ngramprob.core.errors import require
+from ngramprob.core.errors import InputError, require
 from ngramprob.core.rows import Row, Rows
 from ngramprob.lm.smoothing import Smoothing
 from ngramprob.model.base import Base, each_or_empty, require_limit
@@ -36,6 +37,18 @@ def _with(interval: Interval | None, held: Holdings, rows: Rows[Row]) -> Rows[Ro
     return interval.add_to(rows, partial(effects_of_phrases, text, phrases, owners, groups))
 
 
+def _phrase(first: str, others: tuple[str, ...]) -> str:
+    """A query may be given word by word, as on the command line."""
+    for word in (first, *others):
+        if not isinstance(word, str):
+            raise InputError(f"A query is one string, with spaces between its words, not {word!r}.")
+    return " ".join([first, *others])
+
+
+def _require_whole_words(starting: str, compares: object) -> None:
+    require(not (starting and compares), "--starting goes with neither --per nor --interval.")
+
+
 def _require_ratio(estimator: Estimator, interval: Interval | None) -> Estimator:
     require(
         not interval or estimator.is_ratio,
@@ -48,7 +61,7 @@ class Probabilities(Base):
     def prob(
         self,
         query: str,
-        *,
+        *words: str,
         any_of: bool = False,
         given: str | None = None,
         glob: bool = False,
@@ -58,15 +71,21 @@ class Probabilities(Base):
     ) -> Probability:
         """P(phrase). With `any_of` the words are a set, as are those of `given`."""
         held = self._held()
-        occurrences = held.occurrences()
+        if words or type(query) is not str:
+            query = _phrase(query, words)
         if any_of or given is not None or glob or ignore_case or cql:
             from ngramprob.model.events import Event
             from ngramprob.model.naming import Naming
 
+            held.occurrences()
             event = Event(held, query, given, Naming(any_of, glob, ignore_case, cql))
             return event.probability(interval)
-        rows = probability.probabilities(occurrences, [held.parser.parse(query).checked()])
-        return _with(interval, held, rows)[0]
+        if held.lookup and not interval and (answer := held.lookup.probability(query)):
+            return answer
+        occurrences, parsed = held.occurrences(), held.parser.parse(query).checked()
+        if interval:
+            return _with(interval, held, probability.probabilities(occurrences, [parsed]))[0]
+        return single.probability(occurrences, parsed)
 
     def prob_each(
         self, queries: Sequence[str], *, interval: Interval | None = None
@@ -98,18 +117,24 @@ class Probabilities(Base):
     def cond(
         self,
         query: str,
-        *,
+        *words: str,
         smoothing: Smoothing = None,
         order: int | None = None,
         interval: Interval | None = None,
     ) -> Conditional:
         """P(last word | the rest). Raises `NoAnswerError` if the context never occurs."""
-        parsed = self._held().parser.parse(query).last_sentence().checked()
-        estimator = _require_ratio(self._estimator(smoothing, order), interval)
-        answer = _with(interval, self._holdings, probability.conditionals(estimator, [parsed]))[0]
-        if answer.probability is None:
-            raise probability.never_occurs(answer.context)
-        return answer
+        held = self._held()
+        if words or type(query) is not str:
+            query = _phrase(query, words)
+        is_exact = smoothing is None and order is None and interval is None
+        if is_exact and held.lookup and (answer := held.lookup.conditional(query)):
+            return answer
+        parsed, estimator = held.parser.parse(query), held.estimator(smoothing, order)
+        answer = single.conditional(estimator, parsed)
+        if interval is None:
+            return answer
+        _require_ratio(estimator, interval)
+        return _with(interval, held, probability.conditionals(estimator, [parsed]))[0]
 
     def cond_each(
         self,
@@ -121,7 +146,7 @@ class Probabilities(Base):
     ) -> Rows[Conditional]:
         """`cond` for each of many queries."""
         parsed = self._held().parser.parse_all(queries)
-        estimator = _require_ratio(self._estimator(smoothing, order), interval)
+        estimator = _require_ratio(self._holdings.estimator(smoothing, order), interval)
         return _with(interval, self._holdings, probability.conditionals(estimator, parsed))
 
     def cond_per(
@@ -138,7 +163,7 @@ class Probabilities(Base):
     def next(
         self,
         context: str = "",
-        *,
+        *words: str,
         limit: int | None = None,
         starting: str = "",
         smoothing: Smoothing = None,
@@ -146,27 +171,32 @@ class Probabilities(Base):
         per: str | None = None,
         interval: Interval | None = None,
     ) -> Rows[Neighbour]:
-        """What follows a context, likeliest first; with none, what opens a sentence."""
+        """What follows a context, likeliest first; with none, what opens a sentence.
+
+        `starting` keeps the words that begin so, and their probabilities are then given that.
+        """
         require_limit(limit)
+        _require_whole_words(starting, per or interval)
         held = self._held()
-        query = probability.context_of(held.parser, context, "next")
-        estimator = _require_ratio(self._estimator(smoothing, order), interval)
+        query = probability.context_of(held.parser, _phrase(context, words), "next")
+        estimator = _require_ratio(self._holdings.estimator(smoothing, order), interval)
         if per:
             from ngramprob.analysis.parts import divide
             from ngramprob.analysis.within import next_within
 
             require(
-                self._is_by_definition(smoothing, order),
+                isinstance(estimator, ByDefinition),
                 "--per compares plain counts, so leave out -s and -n.",
             )
             return next_within(held.text(), divide(held.text(), per), query, limit, interval)
-        return _with(interval, held, probability.following(estimator, query, limit))
+        letters = held.parser.letters(starting)
+        return _with(interval, held, probability.following(estimator, query, limit, letters))
 
-    def prev(self, phrase: str = "", *, limit: int | None = None) -> Rows[Neighbour]:
+    def prev(self, phrase: str = "", *words: str, limit: int | None = None) -> Rows[Neighbour]:
         """What comes before a phrase, likeliest first; with none, what closes a sentence."""
         require_limit(limit)
         held = self._held()
-        query = probability.context_of(held.parser, phrase, "prev")
+        query = probability.context_of(held.parser, _phrase(phrase, words), "prev")
         return probability.preceding(held.occurrences(), query, limit)
 
     def next_each(
@@ -182,8 +212,11 @@ class Probabilities(Base):
         """`next` for each of many contexts."""
         # A bad option is an error, not an empty row.
         require_limit(limit)
-        _require_ratio(self._estimator(smoothing, order), interval)
-        answer = partial(self.next, limit=limit, smoothing=smoothing, order=order)
+        _require_ratio(self._holdings.estimator(smoothing, order), interval)
+        _require_whole_words(starting, interval)
+        answer = partial(
+            self.next, limit=limit, starting=starting, smoothing=smoothing, order=order
+        )
         return _with(
             interval, self._holdings, each_or_empty(Neighbour, "context", contexts, answer)
         )
@@ -196,7 +229,7 @@ class Probabilities(Base):
     def table(self, words: Sequence[str], *, smoothing: Smoothing = None) -> Rows[Conditional]:
         """The bigram matrix: P(column | row) for each pair of these words, row by row."""
         return probability.bigram_table(
-            self._held().parser, self._estimator(smoothing, None), words
+            self._held().parser, self._holdings.estimator(smoothing, None), words
         )
 
     def bayes(self, first: str, second: str) -> Bayes:
@@ -232,7 +265,10 @@ class Probabilities(Base):
     ) -> Rows[Step]:
         """The working of `cond`, with the counts put in."""
         self.cond(query, smoothing=smoothing, order=order)
-        parsed, estimator = self._held().parser.parse(query), self._estimator(smoothing, order)
+        parsed, estimator = (
+            self._held().parser.parse(query),
+            self._holdings.estimator(smoothing, order),
+        )
         return Rows.of(Step, estimator.steps(estimator.looked_at(parsed.last_sentence())))
 
     def explain_next(
@@ -249,12 +285,15 @@ class Probabilities(Base):
 
         require_limit(limit)
         rows = self.next(context, smoothing=smoothing, order=order)
-        parser, estimator = self._held().parser, self._estimator(smoothing, order)
+        parser, estimator = self._held().parser, self._holdings.estimator(smoothing, order)
 
         def working(word: str) -> Step:
             return estimator.step(parser.parse(f"{rows[0].context} {word}"))
 
-        return Rows.of(Step, list(explain.distribution_steps(rows, working, limit)))
+        if not starting:
+            return Rows.of(Step, list(explain.distribution_steps(rows, working, limit)))
+        given = self.next(context, starting=starting, smoothing=smoothing, order=order)
+        return Rows.of(Step, list(explain.completion_steps(given, starting, working, limit)))
 
     def explain_prev(self, phrase: str = "", *, limit: int | None = None) -> Rows[Step]:
         """The law of total probability."""

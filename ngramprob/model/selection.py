@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 from ngramprob.core.settings import WORD
 from ngramprob.corpus.counts import Counts
@@ -18,6 +19,7 @@ class Selection(Holdings):
         earlier = source.conditions if isinstance(source, Selection) else []
         self.source = source
         """What it was selected from."""
+        self._own_conditions = list(conditions)
         self.conditions: list[str] = [*earlier, *conditions]
         self.name, self.file, self.permissions = source.name, source.file, source.permissions
         self.has_counts = self.has_text = True
@@ -25,6 +27,14 @@ class Selection(Holdings):
         self.manifest, self.vocabulary = text.manifest, text.vocabulary
         self._lower_orders: dict[int, Counts] = {}
         self._prepare()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        unit = self._selected.unit
+        return selected, (
+            self.source,
+            self._own_conditions,
+            None if unit == self.source.manifest.unit else unit,
+        )
 
     @property
     def title(self) -> str:
@@ -47,7 +57,8 @@ class Selection(Holdings):
             self._lower_orders[order] = counts_of(self._selected.stream, order)
         return self._lower_orders[order]
 
-    def occurrences(self) -> Occurrences:
+    @cached_property
+    def _occurrences(self) -> Occurrences:
         return Occurrences(self._selected)
 
 

@@ -16,6 +16,7 @@ from ngramprob.store.container import Container, damaged
 
 _ALWAYS_VERIFIED = 32 << 20  # up to this size, checking every byte takes a few milliseconds
 _TICK = 0.02  # seconds: two changes that lie closer together may leave the same times
+_MOMENT = 1e-4  # seconds: less than it takes to write into a model
 
 
 class MappedFile(Container):
@@ -25,18 +26,31 @@ class MappedFile(Container):
         self.status = os.stat(path)
         with open_movable(path) as file:
             self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        self._path = os.path.realpath(name)
+        self._next_look = 0.0
+        self.path = os.path.realpath(name)
         super().__init__(memoryview(self._map), name)
 
     def require_unchanged(self) -> None:
-        """Replacing a file leaves its mapping alone, but writing into it does not."""
+        """Replacing a file leaves its mapping alone, but writing into it does not.
+
+        Calls in a tight loop share one look at the file, which would take a third of their time.
+        """
+        if time.perf_counter() < self._next_look:
+            return
         try:
-            status = os.stat(self._path)
+            status = os.stat(self.path)
         except OSError:
             return
         if status.st_ino == self.status.st_ino and _identity(status) != _identity(self.status):
             self.verify()
             self.status = status
+        self._next_look = time.perf_counter() + _MOMENT
+
+    def is_in_place(self) -> bool:
+        """Whether its path still leads to this file."""
+        with suppress(OSError):
+            return os.path.samestat(os.stat(self.path), self.status)
+        return False
 
     def verify(self) -> None:
         if self._map.size() != len(self.data):  # reading past its end would kill the process
@@ -62,7 +76,7 @@ class MappedFile(Container):
         import xxhash
 
         named = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-        name = xxhash.xxh3_128_hexdigest(os.fsencode(self._path))
+        name = xxhash.xxh3_128_hexdigest(os.fsencode(self.path))
         return os.path.join(named or os.path.expanduser("~/.cache"), "ngramprob", "verified", name)
 
 

@@ -10,6 +10,7 @@ from ngramprob.tokens.markup import COLOUR_CODE, ENTITIES, HTML_SPACE
 
 # Cleaning removes these, which leaves them free to mark places in cleaned text.
 SOFT_HYPHEN, BYTE_ORDER_MARK = "\xad", "\ufeff"
+HYPHENS = f"-\u2010{SOFT_HYPHEN}"
 FF, FI, FL, ALEF_LAMED = "\ufb00", "\ufb01", "\ufb02", "\ufb4f"  # ligatures, which are letters
 
 MAY_CHANGE = r"[^ -~]|\b_[^_]|[^_]_\b|&#?\w+;|<[bB][rR]"

@@ -27,3 +27,6 @@ BEFORE_ORDINAL = 1 << 20  # am
 AFTER_ORDINAL = 1 << 21  # April
 WORDLESS = 1 << 22  # an address, an emoji or other marks
 MARKER = 1 << 23  # <s> or </s>
+
+MAY_STOP = STOP | SOFT_STOP | ABBREVIATED | CLOSER
+"""Punctuation ends a sentence after no other chunk."""

@@ -1,6 +1,7 @@
 """Blocks of text in; their sentences out, as `<s> … </s>` in ids."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, groupby, islice, pairwise
 from tempfile import SpooledTemporaryFile
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -8,18 +9,19 @@ import numpy as np
 
 from ngramprob.core.arrays import Array
 from ngramprob.core.parallel import Workers, map_on_threads
-from ngramprob.core.settings import Settings
+from ngramprob.core.settings import BOS, EOS, Settings
 from ngramprob.reading.passages import Passage
 from ngramprob.tokens.blocks import BLOCK_SIZE, Block, pack
 from ngramprob.tokens.mending import Change, FileQueue, LooseEnds, Part, mend
 from ngramprob.tokens.modes import ModeTally
-from ngramprob.tokens.numbering import LOCAL_BOS, LOCAL_EOS, Numbering, markers_of
+from ngramprob.tokens.numbering import LOCAL_BOS, LOCAL_EOS, Numbering, markers_of, number_listed
 
 if TYPE_CHECKING:
     from ngramprob.core.strings import Strings
 
 Item = TypeVar("Item")
 
+SHORT = 4000  # bytes. Up to here, plain Python is quicker than arrays.
 _WAITING_IN_MEMORY = 64 << 20  # bytes of blocks that wait for the end of their document
 
 
@@ -34,7 +36,7 @@ class Edges(NamedTuple):
 
 class Tokens(NamedTuple):
     words: "Strings"
-    """What the ids stand for; None if they are a model's."""
+    """What the ids stand for; None if they are a model's. For a short text it is a list."""
     ids: Array
     documents: Array
     """The index in `ids` of each document that starts in the block's own text."""
@@ -45,6 +47,8 @@ class Tokens(NamedTuple):
     """The `words` and `ids` of each further layer, unless the ids are a model's."""
 
     def decode(self) -> list[str]:
+        if isinstance(self.words, list):
+            return [self.words[id_] for id_ in self.ids.tolist()]
         from ngramprob.core import strings
 
         return list(strings.take(self.words, self.ids).to_pylist())
@@ -154,8 +158,13 @@ def token_stream(
     def stage(block: Block) -> tuple[Tokens, Pending]:
         return tokenize_block(block, vocabulary)[:2]
 
+    packed = pack(passages, settings, BLOCK_SIZE // 2)
+    first = list(islice(packed, 2))
+    if len(first) == 1 and (short := _short_tokens(first[0], vocabulary)):
+        yield short
+        return
     tally = ModeTally()
-    results = map_on_threads(stage, pack(passages, settings, BLOCK_SIZE // 2), workers)
+    results = map_on_threads(stage, chain(first, packed), workers)
     tallied = (
         (tokens._replace(modes=tokens.modes | tally.finished(votes)), loose_ends)
         for tokens, (loose_ends, votes) in results
@@ -167,6 +176,27 @@ def token_stream(
             yield block._replace(ids=block.ids[kept], documents=documents, layers={})
 
 
+def _short_tokens(block: Block, vocabulary: Numbering | None) -> Tokens | None:
+    """The tokens of a whole text, if it is one for `short`."""
+    text, (_, starts, settings, annotation) = block
+    is_plain = settings.pretokenized and not settings.lower and vocabulary  # and so needs no Arrow
+    if len(text) > SHORT or annotation or is_plain:
+        return None
+    from ngramprob.tokens.short import short_texts
+
+    tokens, documents, modes = list[str](), [], frozenset[str]()
+    for start, stop in pairwise([*starts.tolist(), len(text)]):
+        sentences = short_texts(settings).sentences(str(text[start:stop].data, "utf-8"))
+        if sentences is None:
+            return None
+        documents.append(len(tokens))
+        tokens += (token for own in sentences.tokens for token in (BOS, *own, EOS))
+        modes |= sentences.modes
+    words, ids = (None, vocabulary.ids_of_all(tokens)) if vocabulary else number_listed(tokens)
+    edges = Edges(len(ids), open_start=False, open_end=False)
+    return Tokens(words, np.array(ids, np.int32), np.array(documents, np.int64), edges, modes, {})
+
+
 def _changed(tokens: Tokens, changes: list[Change]) -> Tokens:
     for places, new_ids in changes:
         tokens.ids[places] = new_ids
@@ -175,12 +205,16 @@ def _changed(tokens: Tokens, changes: list[Change]) -> Tokens:
 
 def sentence_lines(passages: Iterable[Passage], settings: Settings) -> Iterator[str]:
     """The text as a sentence a line with spaces between tokens, in pieces of any length."""
-    from ngramprob.core import strings
-
     after_token = False
     for block in token_stream(passages, settings):
         if len(block.ids) == 0:
             continue
+        if isinstance(block.words, list):
+            runs = groupby(block.decode(), lambda token: token in (BOS, EOS))
+            yield "".join(" ".join(tokens) + "\n" for is_marker, tokens in runs if not is_marker)
+            continue
+        from ngramprob.core import strings
+
         is_token = block.ids > LOCAL_EOS
         spaced = is_token & np.append(after_token, is_token[:-1])
         after_token = bool(is_token[-1])

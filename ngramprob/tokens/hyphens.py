@@ -16,12 +16,11 @@ from ngramprob.core.arrays import Array, ranges
 from ngramprob.core.scripts import UNSPACED
 from ngramprob.core.strings import Strings
 from ngramprob.tokens import wordlists
-from ngramprob.tokens.cleaning import SOFT_HYPHEN
+from ngramprob.tokens.cleaning import HYPHENS, SOFT_HYPHEN
 from ngramprob.tokens.lexicon import Lexicon
 from ngramprob.tokens.mending import LooseEnds, Part
 
-_HYPHENS = f"-\u2010{SOFT_HYPHEN}"
-_FIRST_HALF = rf"[\pL\pM][{_HYPHENS}][ \t]*\n[ \t\f]*$"
+_FIRST_HALF = rf"[\pL\pM][{HYPHENS}][ \t]*\n[ \t\f]*$"
 _SECOND_HALF = r"^[\pL\pN]"
 _CONJUNCTION = rf"^(?:{'|'.join(map(re.escape, wordlists.CONJUNCTIONS.split()))})\s"
 
@@ -42,9 +41,6 @@ NONE = Breaks(np.zeros(0, np.int64), strings.from_list([]), np.zeros(0, np.int64
 
 def find_breaks(distinct: Strings, chunks: Array, lasts: Array) -> Breaks:
     """`chunks` are indices of `distinct`, and those at `lasts` end a document."""
-    # Compiling the next pattern would take 40% of the time to score one sentence.
-    if not _matches(distinct, rf"[{_HYPHENS}]\s").any():
-        return NONE
     is_first_half = _matches(distinct, _FIRST_HALF)
     if not is_first_half.any():
         return NONE
@@ -58,7 +54,7 @@ def find_breaks(distinct: Strings, chunks: Array, lasts: Array) -> Breaks:
     places = places[~np.isin(places - 1, places)]  # a second half is not also a first
     firsts = pc.ascii_rtrim_whitespace(strings.take(distinct, chunks.take(places)))
     seconds = strings.take(distinct, chunks.take(places + 1))
-    wholes = [strings.join(first, seconds) for first in (firsts, pc.utf8_rtrim(firsts, _HYPHENS))]
+    wholes = [strings.join(first, seconds) for first in (firsts, pc.utf8_rtrim(firsts, HYPHENS))]
     return Breaks(places, strings.concatenate(wholes), suspended)
 
 

@@ -21,9 +21,11 @@ class ModeTally:
             return frozenset()
         totals = np.vstack([votes[0] + self._carried, votes[1:]])
         self._carried = totals[-1]
-        for_lines, for_prose = totals[:-1].T
-        found = {
-            "lines": (for_lines > 0) & (for_lines >= for_prose),
-            "prose": for_prose > for_lines,
-        }
-        return frozenset(mode for mode, documents in found.items() if documents.any())
+        return modes_of(totals[:-1])
+
+
+def modes_of(votes: Array) -> frozenset[str]:
+    """The modes of whole documents, from a row of votes for each."""
+    for_lines, for_prose = votes.T
+    found = {"lines": (for_lines > 0) & (for_lines >= for_prose), "prose": for_prose > for_lines}
+    return frozenset(mode for mode, documents in found.items() if documents.any())

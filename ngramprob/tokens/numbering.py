@@ -1,6 +1,6 @@
 """Giving a block's words their ids: in a vocabulary of its own, or in a model's."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ngramprob.core.arrays import Array
@@ -20,6 +20,7 @@ class Numbering(Protocol):
     eos: int
 
     def ids_of(self, words: "Strings") -> Array: ...
+    def ids_of_all(self, words: Sequence[str]) -> list[int]: ...
     def ids_at(self, data: Array, starts: Array, sizes: Array) -> Array: ...
 
 
@@ -43,6 +44,13 @@ class Split(NamedTuple):
 
 def markers_of(vocabulary: Numbering | None) -> tuple[int, int]:
     return (LOCAL_BOS, LOCAL_EOS) if vocabulary is None else (vocabulary.bos, vocabulary.eos)
+
+
+def number_listed(tokens: list[str]) -> tuple[list[str], list[int]]:
+    """The own vocabulary that a list of tokens makes, and the id of each."""
+    words = list(dict.fromkeys([BOS, EOS, UNK, *tokens]))
+    ids = {word: id_ for id_, word in enumerate(words)}
+    return words, [ids[token] for token in tokens]
 
 
 def number_words(words: "Strings", vocabulary: Numbering | None) -> tuple["Strings | None", Array]:

@@ -3,17 +3,16 @@
 import numpy as np
 
 from ngramprob.core import strings
-from ngramprob.core.arrays import Array, bounds_of
+from ngramprob.core.arrays import bounds_of
 from ngramprob.core.settings import Settings
 from ngramprob.tokens import hyphens
 from ngramprob.tokens.blocks import Block
 from ngramprob.tokens.chunks import chunk_starts
-from ngramprob.tokens.flags import LINE_END, MARKER, PARAGRAPH_END, SPACED
+from ngramprob.tokens.endings import mode_votes, sentence_ends
+from ngramprob.tokens.flags import LINE_END, PARAGRAPH_END, SPACED
 from ngramprob.tokens.lexicon import build_lexicon
 from ngramprob.tokens.markup import blank_html_spaces
 from ngramprob.tokens.numbering import Numbering, Split
-from ngramprob.tokens.sentences import prose_ends
-from ngramprob.tokens.wrapping import meant_line_ends
 
 
 def split(block: Block, settings: Settings, vocabulary: Numbering | None) -> Split:
@@ -38,7 +37,7 @@ def split(block: Block, settings: Settings, vocabulary: Numbering | None) -> Spl
     flags[broken + 1] = lexicon.flags.take(hyphenated)
     flags[lasts] |= PARAGRAPH_END | LINE_END
     unended = np.append(broken, suspended)
-    ends, meant = _sentence_ends(flags, widths, lasts, unended, settings.sentences)
+    ends, meant = sentence_ends(flags, widths, lasts, unended, settings.sentences)
     chunks[broken] = hyphenated
     sizes = lexicon.sizes.take(chunks)
     sizes[broken + 1] = 0
@@ -73,34 +72,5 @@ def split(block: Block, settings: Settings, vocabulary: Numbering | None) -> Spl
         np.repeat(starts[own], sizes[own]),
         is_cut,
         loose_ends,
-        _votes(flags, ends, meant, parts) if settings.sentences == "auto" else None,
+        mode_votes(flags, ends, meant, parts) if settings.sentences == "auto" else None,
     )
-
-
-def _sentence_ends(
-    flags: Array, widths: Array, lasts: Array, unended: Array, mode: str
-) -> tuple[Array, Array]:
-    """Whether a sentence ends after each chunk; and where `auto` found a line end to be meant."""
-    meant = lasts[:0]
-    if mode == "none":
-        ends = np.zeros(len(flags), bool)
-        ends[lasts] = True
-    elif mode == "lines":
-        ends = flags & LINE_END != 0
-    else:
-        ends = prose_ends(flags)
-    if mode == "auto":
-        meant = meant_line_ends(flags, widths, ends)
-        ends[meant] = True
-    ends[unended] = False
-    is_marker = flags & MARKER != 0
-    ends |= is_marker
-    ends[:-1] |= is_marker[1:]
-    return ends, meant
-
-
-def _votes(flags: Array, ends: Array, meant: Array, parts: Array) -> Array:
-    """For each part: its line ends that were meant, and its other ends of lines and sentences."""
-    for_lines = np.diff(meant.searchsorted(parts))
-    in_all = np.diff(np.flatnonzero(ends | (flags & LINE_END != 0)).searchsorted(parts))
-    return np.column_stack([for_lines, in_all - for_lines])

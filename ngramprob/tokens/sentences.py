@@ -5,9 +5,11 @@ sentence ends after a chunk then depends only on its flags and those of its near
 is an array expression.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
-from ngramprob.core.arrays import Array, bounds_of
+from ngramprob.core.arrays import Array, bounds_of, owners_of
 from ngramprob.core.settings import EOS
 from ngramprob.tokens import addresses
 from ngramprob.tokens.cleaning import clean
@@ -23,6 +25,7 @@ from ngramprob.tokens.flags import (
     LETTER,
     LINE_END,
     LOWER,
+    MAY_STOP,
     NUMBER,
     NUMBERED,
     PARAGRAPH_END,
@@ -41,7 +44,7 @@ _REACH = 2  # how many chunks to either side a rule looks
 def prose_ends(flags: Array) -> Array:
     """Whether prose has a sentence end after each chunk. A document ends with a PARAGRAPH_END."""
     padded = np.pad(flags, _REACH, constant_values=PARAGRAPH_END | LINE_END)
-    places = np.flatnonzero(flags & (STOP | SOFT_STOP | ABBREVIATED | CLOSER) != 0)
+    places = np.flatnonzero(flags & MAY_STOP != 0)
     near = {step: padded.take(places + _REACH + step) for step in range(-_REACH, _REACH + 1)}
     # No rule sees into another paragraph.
     edge = PARAGRAPH_END | LINE_END
@@ -78,30 +81,33 @@ def prose_ends(flags: Array) -> Array:
 
 def ends_after(phrases: list[list[str]], extra_abbreviations: tuple[str, ...]) -> list[list[int]]:
     """For each typed phrase, the indices of the chunks, but its last, that end a sentence."""
-    ends, _ = _typed_ends(phrases, extra_abbreviations)
-    bounds = bounds_of(np.array([len(phrase) for phrase in phrases]))
-    return [np.flatnonzero(own).tolist() for own in np.split(ends, bounds[1:-1])]
+    described = [[_typed(chunk, extra_abbreviations)[0] for chunk in own] for own in phrases]
+    found: list[list[int]] = [[] for _ in phrases]
+    rows = [row for row, own in enumerate(described) if any(f & MAY_STOP for f in own[:-1])]
+    if rows:
+        flags = np.array([flag for row in rows for flag in described[row]])
+        sizes = np.array([len(described[row]) for row in rows])
+        bounds = bounds_of(sizes)
+        flags[bounds[1:] - 1] |= PARAGRAPH_END | LINE_END
+        places = np.flatnonzero(prose_ends(flags) & (flags & PARAGRAPH_END == 0))
+        owners = owners_of(sizes).take(places)
+        for owner, place in zip(owners.tolist(), (places - bounds[owners]).tolist(), strict=True):
+            found[rows[owner]].append(place)
+    return found
 
 
-def hold_ends(phrases: list[list[str]], extra_abbreviations: tuple[str, ...]) -> Array:
+def hold_ends(phrases: list[list[str]], extra_abbreviations: tuple[str, ...]) -> list[bool]:
     """Whether each phrase of chunks, none empty, has a sentence end before its last token."""
-    after, inside = _typed_ends(phrases, extra_abbreviations)
-    bounds = bounds_of(np.array([len(phrase) for phrase in phrases]))
-    return np.logical_or.reduceat(after | inside, bounds[:-1])
+    return [
+        any(_typed(chunk, extra_abbreviations)[1] for chunk in phrase) or bool(ends)
+        for phrase, ends in zip(phrases, ends_after(phrases, extra_abbreviations), strict=True)
+    ]
 
 
-def _typed_ends(phrases: list[list[str]], extra: tuple[str, ...]) -> tuple[Array, Array]:
-    """For the phrases' chunks end to end: whether a sentence ends after each, and inside it."""
-    chunks = [chunk for phrase in phrases for chunk in phrase]
-    distinct = list(dict.fromkeys(chunks))
+@lru_cache(1 << 15)
+def _typed(chunk: str, extra_abbreviations: tuple[str, ...]) -> tuple[int, bool]:
+    """The flags of a word of a query, and whether a sentence ends inside it."""
     # Typed alone, a closing quote and the end marker close a sentence as a bracket does.
-    text = "\n".join(")" if chunk in ("”", EOS) else chunk for chunk in distinct)
-    hidden, _ = addresses.hide(clean(text))
-    marked = dict(zip(distinct, mark(hidden, extra).split("\n"), strict=True))
-    described = {chunk: describe(text, extra) for chunk, text in marked.items()}
-    flags = np.array([described[chunk] for chunk in chunks])
-    lasts = np.cumsum([len(phrase) for phrase in phrases]) - 1
-    flags[lasts] |= PARAGRAPH_END | LINE_END
-    after = prose_ends(flags)
-    after[lasts] = False
-    return after, np.array([BREAK in marked[chunk] for chunk in chunks])
+    hidden, _ = addresses.hide(clean(")" if chunk in ("”", EOS) else chunk))
+    marked = mark(hidden, extra_abbreviations)
+    return describe(marked, extra_abbreviations), BREAK in marked

@@ -9,7 +9,6 @@ A rule that looks into a word needs a line in `_are_telling`, so that the word s
 """
 
 import re
-from collections import defaultdict
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -22,7 +21,7 @@ from ngramprob.core.arrays import Array, bounds_of, factorize, ranges
 from ngramprob.core.scripts import UNSPACED
 from ngramprob.core.settings import Settings
 from ngramprob.core.strings import Strings
-from ngramprob.tokens import addresses, marking, wordlists
+from ngramprob.tokens import roles
 from ngramprob.tokens.cleaning import FI
 
 # The kinds of character. Those up to _MARK make up words, and the first four may start a stand-in.
@@ -34,12 +33,6 @@ _KIND = regex.compile(
 )
 _STAND_INS = [first + FI + last for first in "xX0ก" for last in "x0"]
 _STAND_IN = re.compile(f"(.{FI}.)")
-_FEW = 50  # chunks. Finding the shapes of so few would add a third to scoring one sentence.
-
-# The roles in which the rules know a word by name.
-_ANYWHERE, _FIRST, _FIRST_CAPITALIZED, _DOTTED, _CLITIC, _NEGATION, _ELIDED, _DOMAIN = (
-    1 << bit for bit in range(8)
-)
 
 
 class Shapes(NamedTuple):
@@ -49,7 +42,7 @@ class Shapes(NamedTuple):
 
 
 def shapes_of(chunks: Strings, settings: Settings) -> Shapes:
-    if settings.tokenizer in ("chars", "whitespace") or len(chunks) < _FEW:
+    if settings.tokenizer in ("chars", "whitespace") or len(chunks) == 0:
         return Shapes(chunks, chunks[:0])
     runs = _Runs(strings.to_lines(chunks))
     starts, stops = _joined(runs, ~_are_telling(runs, settings), settings)
@@ -172,17 +165,19 @@ def _are_telling(runs: _Runs, settings: Settings) -> Array:
     is_first = runs.after("\n \"'([") | (runs.previous >= 0x80)
     is_dotted = runs.before(".") & (~runs.is_linked | next_is(runs.before(".:")))
 
-    is_telling: Array = has(_ANYWHERE) | (runs.first_kinds == _MARK)
-    is_telling |= is_first & (has(_FIRST) | (has(_FIRST_CAPITALIZED) & is_capital))
-    is_telling |= is_dotted & (is_short | has(_DOTTED))  # J.  4.  etc.
-    is_telling |= runs.after("'</") & has(_CLITIC)  # 'll  </s>
-    is_telling |= runs.before("'") & has(_ELIDED)
-    is_telling |= runs.before("/") & runs.after(".") & has(_DOMAIN)
+    is_telling: Array = has(roles.ANYWHERE) | (runs.first_kinds == _MARK)
+    is_telling |= is_first & (has(roles.FIRST) | (has(roles.FIRST_CAPITALIZED) & is_capital))
+    is_telling |= is_dotted & (is_short | has(roles.DOTTED))  # J.  4.  etc.
+    is_telling |= runs.after("'</") & has(roles.CLITIC)  # 'll  </s>
+    is_telling |= runs.before("'") & has(roles.ELIDED)
+    is_telling |= runs.before("/") & runs.after(".") & has(roles.DOMAIN)
     is_telling |= runs.before(":") & (runs.data.take(runs.stops + 1, mode="clip") == ord("/"))
     is_telling |= runs.before(";") & (runs.data.take(runs.stops - 1) >= 0x80)  # Greek's ?
 
     # Of these pairs, both runs stay.
-    starts_pair = runs.before("'") & (has(_ELIDED) | next_is(has(_NEGATION)))  # l'école  don't
+    starts_pair = runs.before("'") & (
+        has(roles.ELIDED) | next_is(has(roles.NEGATION))
+    )  # l'école  don't
     starts_pair |= runs.before('"') & (runs.data.take(runs.stops - 1) >= 0x80)  # Hebrew acronyms
     starts_pair |= is_number & is_short & runs.before("-/") & next_is(is_dotted & is_short)  # 4-5.
     # cold.We
@@ -207,26 +202,11 @@ def _joined(runs: _Runs, is_plain: Array, settings: Settings) -> tuple[Array, Ar
 
 
 class _Lists(NamedTuple):
-    """The words that the rules name, in lower case, and for each a bit for every role it has."""
-
     words: Strings
     roles: Array
 
 
 @lru_cache(maxsize=1)
 def _listed_words(extra_abbreviations: tuple[str, ...]) -> _Lists:
-    by_role = {
-        _ANYWHERE: [wordlists.FUSED_WORDS, "www more"],  # NLTK knows more'n
-        _FIRST: [wordlists.SPEECH_VERBS, wordlists.BEFORE_ORDINALS],
-        _FIRST_CAPITALIZED: [wordlists.STARTERS, wordlists.AFTER_ORDINALS],
-        _DOTTED: [*marking.abbreviations(extra_abbreviations), wordlists.NUMBERED],
-        _CLITIC: ["s m d ll re ve t n ye tis twas unk"],
-        _NEGATION: ["t"],
-        _ELIDED: [wordlists.ELIDED, wordlists.TRUNCATED],
-        _DOMAIN: list(addresses.DOMAINS),
-    }
-    roles: dict[str, int] = defaultdict(int)
-    for role, lists in by_role.items():
-        for word in regex.findall(r"[\pL\pM\d]+", " ".join(lists).lower()):
-            roles[word] |= role
-    return _Lists(strings.from_list(list(roles)), np.array(list(roles.values()), np.uint8))
+    named = roles.word_roles(extra_abbreviations)
+    return _Lists(strings.from_list(list(named)), np.array(list(named.values()), np.uint8))

@@ -58,7 +58,8 @@ class _Lines:
 
         self.width = np.minimum(np.add.reduceat(widths, firsts, dtype=np.int64), _TOO_WIDE)
         self.column = self.near.largest(self.width)
-        with_next_word = self.width + widths.take(lasts + 1, mode="clip")
+        next_word = np.where(self.is_inner, widths.take(lasts + 1, mode="clip"), 0)
+        with_next_word = self.width + next_word
         self.filled = with_next_word / np.maximum(self.column, 1)
         """How much of the column the line would take with the next line's first word."""
         self.fits = self.width < _TOO_WIDE

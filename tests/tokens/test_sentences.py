@@ -110,4 +110,4 @@ def test_where_a_typed_phrase_has_sentence_ends():
     assert ends_after(phrases, ()) == [[3, 4], [0]]
     assert ends_after(phrases, ("blah",)) == [[3, 4], []]
     phrases = [["her.", "She"], ["cold.We"], ["am", "4.", "April"], ["http://a.org/?Q", "it."]]
-    assert hold_ends(phrases, ()).tolist() == [True, True, False, False]
+    assert hold_ends(phrases, ()) == [True, True, False, False]

@@ -1,0 +1,122 @@
+"""A short text in; its sentences out, by the same rules as a block, but driven by plain Python.
+
+Importing Arrow and setting up a block's arrays would take twenty times as long as this does.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ngramprob.core.scripts import ASCII_SPACES, UNICODE_SPACES, UNSPACED
+from ngramprob.core.settings import GAP, Settings, lowercase
+from ngramprob.tokens.cleaning import HYPHENS
+from ngramprob.tokens.endings import mode_votes, sentence_ends
+from ngramprob.tokens.flags import LINE_END, MARKER, MAY_STOP, PARAGRAPH_END, SPACED
+from ngramprob.tokens.marking import describe_space
+from ngramprob.tokens.markup import HTML_SPACE
+from ngramprob.tokens.modes import modes_of
+from ngramprob.tokens.roles import word_roles
+from ngramprob.tokens.tokenizers import Chunk, spaces_of, tokenize_chunks
+
+_REMEMBERED = 1 << 15  # chunks, which take about 15 MB
+_SPACES = ASCII_SPACES + UNICODE_SPACES
+_CHUNK = f"[^{_SPACES}][^{_SPACES}{UNSPACED}]*+[{_SPACES}]*+"
+_PRETOKENIZED_CHUNK = f"[^{ASCII_SPACES}]++[{ASCII_SPACES}]*+"
+_NEEDS_A_BLOCK = re.compile(rf"[{HYPHENS}][ \t]*\n.|{HTML_SPACE}")
+_ONE_WORD = re.compile("""(["'(“‘]*)([A-Za-zÀ-ÖØ-öø-ÿА-я]{3,})((?:['’]s)?[.,;:!?"')”’]*)""")
+
+
+class _Piece(NamedTuple):
+    """A `Chunk` with the whitespace after it."""
+
+    tokens: list[str]
+    breaks: tuple[int, ...]
+    flags: int
+    width: int
+
+
+class Sentences(NamedTuple):
+    tokens: list[list[str]]
+    modes: frozenset[str]
+
+
+class ShortTexts:
+    """Get one from `short_texts`. It remembers the chunks that it has seen."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._spaces = settings, spaces_of(settings)
+        self._chunks_in = re.compile(
+            _PRETOKENIZED_CHUNK if settings.pretokenized else _CHUNK
+        ).findall
+        self._has_shapes = settings.tokenizer in ("nltk", "words")
+        self._one_line = frozenset(
+            ["prose" if settings.sentences == "auto" else settings.sentences]
+        )
+        self.chunk = lru_cache(_REMEMBERED)(self._chunk)
+        self._piece = lru_cache(_REMEMBERED)(self._with_space)
+
+    def sentences(self, document: str) -> Sentences | None:
+        """None if the document has a word broken at a line end, or HTML's spaces."""
+        if _NEEDS_A_BLOCK.search(document):
+            return None
+        pieces = list(map(self._piece, self._chunks_in(document + "\n")))
+        if not pieces:
+            return Sentences([], frozenset())
+        ends, modes = self._ends(pieces)
+        has_breaks = self._settings.sentences in ("prose", "auto")
+        has_gaps = self._settings.tokenizer == "chars"
+        sentences: list[list[str]] = [[]]
+        for (tokens, breaks, flags, _), is_end in zip(pieces, ends, strict=True):
+            start = 0
+            if breaks and has_breaks:
+                for place in breaks:
+                    sentences[-1] += tokens[start : place + 1]
+                    sentences.append([])
+                    start = place + 1
+            sentences[-1] += tokens[start:] if start else tokens
+            if is_end:
+                sentences.append([])
+            elif has_gaps and tokens and flags & SPACED:
+                sentences[-1].append(GAP)
+        return Sentences(list(filter(None, sentences)), modes)
+
+    def _ends(self, pieces: list[_Piece]) -> tuple[list[bool], frozenset[str]]:
+        """Whether a sentence ends after each piece, and the sentence mode that this came to."""
+        inner = pieces[-1].flags & MARKER
+        for piece in pieces[:-1]:
+            inner |= piece.flags
+        if not inner & (MAY_STOP | LINE_END | MARKER):
+            return [False] * (len(pieces) - 1) + [True], self._one_line
+        flags = np.array([piece.flags for piece in pieces], np.uint32)
+        flags[-1] |= PARAGRAPH_END | LINE_END
+        widths, last = np.array([piece.width for piece in pieces]), np.array([len(pieces) - 1])
+        ends, meant = sentence_ends(flags, widths, last, last[:0], self._settings.sentences)
+        if self._settings.sentences != "auto" or not inner & LINE_END:
+            return ends.tolist(), self._one_line
+        return ends.tolist(), modes_of(mode_votes(flags, ends, meant, np.array([0, len(pieces)])))
+
+    def _with_space(self, text: str) -> _Piece:
+        body = text.rstrip(self._spaces)
+        tokens, breaks, flags = self.chunk(body)
+        flags |= describe_space(text[len(body) :])
+        return _Piece(tokens, breaks, flags, min(len(body) + (body != text), 255))
+
+    def _chunk(self, text: str) -> Chunk:
+        """`"Netherfield,` is tokenized as `"Xqx,` was, which halves the time for new sentences."""
+        settings = self._settings
+        if self._has_shapes and (found := _ONE_WORD.fullmatch(text)):
+            before, word, after = found.groups()
+            stand_in = "Xqx" if word[0].isupper() else "xqx"
+            if word != stand_in and word.lower() not in word_roles(settings.abbreviations):
+                tokens, breaks, flags = self.chunk(before + stand_in + after)
+                if settings.lower:
+                    word, stand_in = lowercase(word), "xqx"
+                return Chunk([token.replace(stand_in, word) for token in tokens], breaks, flags)
+        return tokenize_chunks([text], settings)[0]
+
+
+@lru_cache(4)
+def short_texts(settings: Settings) -> ShortTexts:
+    return ShortTexts(settings)
