@@ -97,7 +97,8 @@ if not TYPE_CHECKING:
         """Import on first use, so that `ngramprob --help` does not wait for NumPy."""
         if name not in _HOMES:
             raise AttributeError(f"module 'ngramprob' has no attribute {name!r}")
-        return getattr(import_module(f"ngramprob.{_HOMES[name]}"), name)
+        globals()[name] = getattr(import_module(f"ngramprob.{_HOMES[name]}"), name)
+        return globals()[name]
 
 
 def __dir__() -> list[str]:

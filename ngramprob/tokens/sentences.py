@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ngramprob.core.arrays import Array, bounds_of, owners_of
+from ngramprob.core.arrays import Array
 from ngramprob.core.settings import EOS
 from ngramprob.tokens import addresses
 from ngramprob.tokens.cleaning import clean
@@ -79,21 +79,22 @@ def prose_ends(flags: Array) -> Array:
     return ends
 
 
+def inner_ends(flags: list[int]) -> list[int]:
+    """`prose_ends` for one line: the indices of the chunks, but its last, that end a sentence."""
+    edge = PARAGRAPH_END | LINE_END
+    padded = (*[edge] * _REACH, *flags[:-1], flags[-1] | edge, *[edge] * _REACH)
+    places = [place for place, own in enumerate(flags[:-1]) if own & MAY_STOP]
+    return [place for place in places if _ends_in_middle(padded[place : place + 2 * _REACH + 1])]
+
+
+@lru_cache(1 << 14)
+def _ends_in_middle(window: tuple[int, ...]) -> bool:
+    return bool(prose_ends(np.array(window))[_REACH])
+
+
 def ends_after(phrases: list[list[str]], extra_abbreviations: tuple[str, ...]) -> list[list[int]]:
     """For each typed phrase, the indices of the chunks, but its last, that end a sentence."""
-    described = [[_typed(chunk, extra_abbreviations)[0] for chunk in own] for own in phrases]
-    found: list[list[int]] = [[] for _ in phrases]
-    rows = [row for row, own in enumerate(described) if any(f & MAY_STOP for f in own[:-1])]
-    if rows:
-        flags = np.array([flag for row in rows for flag in described[row]])
-        sizes = np.array([len(described[row]) for row in rows])
-        bounds = bounds_of(sizes)
-        flags[bounds[1:] - 1] |= PARAGRAPH_END | LINE_END
-        places = np.flatnonzero(prose_ends(flags) & (flags & PARAGRAPH_END == 0))
-        owners = owners_of(sizes).take(places)
-        for owner, place in zip(owners.tolist(), (places - bounds[owners]).tolist(), strict=True):
-            found[rows[owner]].append(place)
-    return found
+    return [inner_ends([_typed(chunk, extra_abbreviations)[0] for chunk in own]) for own in phrases]
 
 
 def hold_ends(phrases: list[list[str]], extra_abbreviations: tuple[str, ...]) -> list[bool]:

@@ -4,7 +4,9 @@ Importing Arrow and setting up a block's arrays would take twenty times as long 
 """
 
 import re
-from functools import lru_cache
+from functools import lru_cache, reduce
+from itertools import pairwise
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +20,7 @@ from ngramprob.tokens.marking import describe_space
 from ngramprob.tokens.markup import HTML_SPACE
 from ngramprob.tokens.modes import modes_of
 from ngramprob.tokens.roles import word_roles
+from ngramprob.tokens.sentences import inner_ends
 from ngramprob.tokens.tokenizers import Chunk, spaces_of, tokenize_chunks
 
 _REMEMBERED = 1 << 15  # chunks, which take about 15 MB
@@ -51,6 +54,8 @@ class ShortTexts:
             _PRETOKENIZED_CHUNK if settings.pretokenized else _CHUNK
         ).findall
         self._has_shapes = settings.tokenizer in ("nltk", "words")
+        self._is_prose = settings.sentences in ("prose", "auto")
+        self._has_gaps = settings.tokenizer == "chars"
         self._one_line = frozenset(
             ["prose" if settings.sentences == "auto" else settings.sentences]
         )
@@ -65,37 +70,37 @@ class ShortTexts:
         if not pieces:
             return Sentences([], frozenset())
         ends, modes = self._ends(pieces)
-        has_breaks = self._settings.sentences in ("prose", "auto")
-        has_gaps = self._settings.tokenizer == "chars"
         sentences: list[list[str]] = [[]]
-        for (tokens, breaks, flags, _), is_end in zip(pieces, ends, strict=True):
-            start = 0
-            if breaks and has_breaks:
-                for place in breaks:
-                    sentences[-1] += tokens[start : place + 1]
-                    sentences.append([])
-                    start = place + 1
-            sentences[-1] += tokens[start:] if start else tokens
-            if is_end:
+        for index, (tokens, breaks, flags, _) in enumerate(pieces):
+            if breaks and self._is_prose:
+                first, *others = (
+                    tokens[a + 1 : b + 1] for a, b in pairwise([-1, *breaks, len(tokens)])
+                )
+                sentences[-1] += first
+                sentences += others
+            else:
+                sentences[-1] += tokens
+            if index in ends:
                 sentences.append([])
-            elif has_gaps and tokens and flags & SPACED:
+            elif self._has_gaps and tokens and flags & SPACED and index < len(pieces) - 1:
                 sentences[-1].append(GAP)
         return Sentences(list(filter(None, sentences)), modes)
 
-    def _ends(self, pieces: list[_Piece]) -> tuple[list[bool], frozenset[str]]:
-        """Whether a sentence ends after each piece, and the sentence mode that this came to."""
-        inner = pieces[-1].flags & MARKER
-        for piece in pieces[:-1]:
-            inner |= piece.flags
-        if not inner & (MAY_STOP | LINE_END | MARKER):
-            return [False] * (len(pieces) - 1) + [True], self._one_line
-        flags = np.array([piece.flags for piece in pieces], np.uint32)
-        flags[-1] |= PARAGRAPH_END | LINE_END
-        widths, last = np.array([piece.width for piece in pieces]), np.array([len(pieces) - 1])
-        ends, meant = sentence_ends(flags, widths, last, last[:0], self._settings.sentences)
-        if self._settings.sentences != "auto" or not inner & LINE_END:
-            return ends.tolist(), self._one_line
-        return ends.tolist(), modes_of(mode_votes(flags, ends, meant, np.array([0, len(pieces)])))
+    def _ends(self, pieces: list[_Piece]) -> tuple[set[int], frozenset[str]]:
+        """The pieces that end a sentence, though the last may be left out; and the mode."""
+        listed, mode = [piece.flags for piece in pieces], self._settings.sentences
+        inner = reduce(or_, listed[:-1], listed[-1] & MARKER)
+        if not inner & (LINE_END | MARKER):
+            may_stop = self._is_prose and inner & MAY_STOP
+            return set(inner_ends(listed) if may_stop else ()), self._one_line
+        flags, last = np.array(listed, np.uint32), np.array([len(pieces) - 1])
+        flags[last] |= PARAGRAPH_END | LINE_END
+        widths = np.array([piece.width for piece in pieces])
+        ends, meant = sentence_ends(flags, widths, last, last[:0], mode)
+        votes = mode_votes(flags, ends, meant, np.array([0, len(pieces)]))
+        return set(np.flatnonzero(ends).tolist()), modes_of(
+            votes
+        ) if mode == "auto" else self._one_line
 
     def _with_space(self, text: str) -> _Piece:
         body = text.rstrip(self._spaces)
