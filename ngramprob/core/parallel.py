@@ -71,6 +71,43 @@ def threads() -> Iterator[Workers]:
         executor.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for tasks
 
 
+def map_as_they_come(stage: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    """`map_on_threads` for tasks that may be slow to come: no result waits for a later task."""
+    import queue
+    import threading
+
+    with threads() as (executor, size):
+        if executor is None:
+            yield from map(stage, tasks)
+            return
+        running: queue.SimpleQueue[Callable[[], Result] | BaseException | None] = (
+            queue.SimpleQueue()
+        )
+        room, is_over = threading.Semaphore(size), threading.Event()
+
+        def feed() -> None:
+            try:
+                for task in tasks:
+                    running.put(executor.submit(stage, task).result)
+                    room.acquire()
+                    if is_over.is_set():
+                        return
+                running.put(None)
+            except BaseException as error:
+                running.put(error)
+
+        threading.Thread(target=feed, daemon=True).start()
+        try:
+            while result := running.get():
+                if isinstance(result, BaseException):
+                    raise result
+                yield result()
+                room.release()
+        finally:
+            is_over.set()
+            room.release()
+
+
 def map_on_threads(
     stage: Callable[[Task], Result], tasks: Iterable[Task], shared: Workers | None = None
 ) -> Iterator[Result]:

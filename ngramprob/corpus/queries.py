@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ngramprob.core.errors import InputError, require
 from ngramprob.core.scripts import ASCII_SPACES, is_unspaced
-from ngramprob.core.settings import BOS, EOS, GAP, lowercase
+from ngramprob.core.settings import BOS, EOS, GAP, TEXT_RULES, lowercase
 from ngramprob.corpus.vocabulary import MISSING, Vocabulary
 from ngramprob.store.schema import Manifest
 
@@ -81,6 +81,7 @@ class QueryParser:
             manifest.order,
             manifest.settings.sentences in ("auto", "prose"),
         )
+        self._has_older_rules = manifest.text_rules < TEXT_RULES
         self._is_attested = is_attested
         self._known: dict[str, tuple[list[str], list[int]]] = {}
         self._plain_id = lru_cache(_WORDS_REMEMBERED)(self._id_if_plain)
@@ -154,8 +155,26 @@ class QueryParser:
         known = {word: ([token], [id_]) for word, token, id_ in found if id_ != MISSING}
         if rest := [word for word in typed if word not in known]:
             for word, chunk in zip(rest, self._chunks(rest), strict=True):
-                known[word] = chunk.tokens, list(map(vocabulary.id_of, chunk.tokens))
+                tokens = chunk.tokens
+                if self._has_older_rules and MISSING in map(vocabulary.id_of, tokens):
+                    tokens = self._in_known_tokens(word) or tokens
+                known[word] = tokens, list(map(vocabulary.id_of, tokens))
         return known
+
+    def _in_known_tokens(self, word: str) -> list[str]:
+        """Older rules cut addresses and elisions otherwise, and the vocabulary shows where."""
+        rest = (lowercase(word) if self.settings.lower else word).replace("’", "'")
+        if len(rest) > 500 or not re.search(r"[@#]|://|\w'\w", rest):
+            return []
+        tokens = []
+        while rest:
+            cuts = [found.end() for found in re.finditer(r"\w+|\W", rest)]
+            stop = max((n for n in cuts if self.vocabulary.id_of(rest[:n]) != MISSING), default=0)
+            if not stop:
+                return []
+            tokens.append(rest[:stop])
+            rest = rest[stop:]
+        return tokens
 
     def _chunks(self, words: list[str]) -> list["Chunk"]:
         from ngramprob.tokens import short, tokenizers

@@ -42,7 +42,8 @@ class Backoff(LanguageModel):
     def estimate(self, k: int, log10: Number, context: Sequence[Number]) -> Terms:
         (backoff,), is_stored = context, log10 == log10  # NaN alone differs from itself
         value = 10.0 ** either(is_stored, log10, backoff)
-        return either(is_stored, value, 0.0), either(is_stored, 0.0, value)
+        own = either(is_stored, value, 0.0)
+        return own, value - own
 
     def contents(self, name: str, source: Manifest) -> Contents:
         """As a model of its own, which reads text as `source` does."""

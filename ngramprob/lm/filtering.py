@@ -15,6 +15,8 @@ import numpy as np
 from ngramprob.core.arrays import Array
 from ngramprob.core.errors import require
 from ngramprob.core.files import Path
+from ngramprob.core.parallel import map_as_they_come
+from ngramprob.core.rows import held_values
 from ngramprob.core.settings import Settings
 from ngramprob.core.wording import plain
 from ngramprob.lm.language_model import Fallback, LanguageModel
@@ -67,7 +69,7 @@ class Criteria:
 
     def _perplexities(self, texts: list[str], settings: Settings) -> Array:
         low, high = self.bounds
-        found = np.array(score_lines(self.model, settings, texts).column("perplexity"), float)
+        found = np.asarray(held_values(score_lines(self.model, settings, texts), "perplexity"))
         return np.where((low <= found) & (found <= high), found, np.nan)
 
     def field_in(self, batch: Batch) -> str | None:
@@ -108,7 +110,7 @@ def filter_lines(paths: Path | Iterable[Path], job: Job, criteria: Criteria) -> 
         lines = _Lines(batch.written, decoder.encoding, start, criteria.field_in(batch))
         return lines, criteria.scores(batch.texts, job.settings)
 
-    batches = map(scored, written_lines(paths, job))
+    batches = map_as_they_come(scored, written_lines(paths, job))
     unended = b""  # the line end that the last file's last line lacked
     for batch, scores in lowest(batches, criteria.best) if criteria.best else batches:
         is_kept = ~np.isnan(scores)

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ngramprob.core.arrays import Array, best_first, factorize, pick, search
+from ngramprob.core.arrays import Array, best_first, factorize, search
 from ngramprob.corpus.trie import Trie, pack_keys
 from ngramprob.corpus.vocabulary import MISSING, Vocabulary
 
@@ -102,9 +102,9 @@ class LanguageModel(ABC):
         One context may stand for all.
         """
         of_ngrams, of_contexts = self.columns(k)
-        values = pick(of_ngrams, nodes).astype(float)
-        if self.absent:
-            values[nodes < 0] = self.absent
+        values = np.full(len(nodes), self.absent)
+        stored = np.flatnonzero(nodes >= 0)
+        values[stored] = of_ngrams.take(nodes.take(stored))
         with np.errstate(divide="ignore", invalid="ignore"):
             own, rest = self.estimate(k, values, [c[contexts].astype(float) for c in of_contexts])
         if np.shape(rest) != own.shape:

@@ -249,15 +249,16 @@ def perplexities(
     for block in _scored_blocks(models, reader, reader.settings):
         ids = block.own_ids
         modes |= block.modes
-        is_unknown = ids == vocabulary.unk
+        unknown = np.flatnonzero(ids == vocabulary.unk)
         tokens += int(np.count_nonzero(ids != vocabulary.bos))
-        oov += int(np.count_nonzero(is_unknown))
+        oov += len(unknown)
         for index, log10 in enumerate(block.log10):
-            known_log10[index] += log10.sum(where=~is_unknown)
-            unknown_log10[index] += log10[is_unknown].sum()
-            if not first_zeros[index] and known_log10[index] + unknown_log10[index] == -np.inf:
+            if not first_zeros[index] and log10.min(initial=0) == -np.inf:
                 stop = block.lead + int(np.argmin(log10)) + 1
                 first_zeros[index] = _last_ngram(models[index], block.ids[:stop])
+            unknown_log10[index] += log10.take(unknown).sum()
+            log10[unknown] = 0
+            known_log10[index] += log10.sum()
     if not tokens:
         raise reader.no_tokens()
     results = [

@@ -86,7 +86,7 @@ class Language(Base):
         from ngramprob.reading.lines import line_texts
 
         reading, report = held_out_reading(self._holdings.manifest, reading), self._new_report()
-        yield from line_texts(paths, Job(self.settings, reading, report))
+        return line_texts(paths, Job(self.settings, reading, report))
 
     def records(
         self, paths: Path | Iterable[Path], fields: Iterable[str], *, reading: Reading | None = None
@@ -99,7 +99,7 @@ class Language(Base):
         names = as_names(fields)
         require(names, "Name the fields that are wanted.")
         reading, report = held_out_reading(self._holdings.manifest, reading), self._new_report()
-        yield from record_texts(paths, Job(self.settings, reading, report, keep=names))
+        return record_texts(paths, Job(self.settings, reading, report, keep=names))
 
     def perplexity(
         self,

@@ -113,7 +113,7 @@ def _nltk(text: str) -> str:
     text = _STANDS_ALONE.sub(_set_apart, _with_quotes_as_letters(text), concurrent=False)
     text = text.replace(FULL_STOP, ".")
     # Plain words spare a query the import of NLTK, which would take a fifth of its time.
-    if not all(word.isalnum() and word.lower() not in _FUSED for word in text.split()):
+    if not all(w == "." or (w.isalnum() and w.lower() not in _FUSED) for w in text.split()):
         text = treebank_lines(text)
     return _with_quotes_again(text)
 
