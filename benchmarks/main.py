@@ -3,6 +3,8 @@
 import sys
 
 from benchmarks.adapting import adapting
+from benchmarks.calls import calls
+from benchmarks.data import prepare_technical
 from benchmarks.harness import (
     NGRAMPROB,
     PEER_PYTHON,
@@ -116,15 +118,24 @@ def perplexity():
         f"{PEER_PYTHON} {PEERS} kenlm_score train.bin test.txt",
     )
     name, peer = min(("`query`", query), ("KenLM's module", module), key=lambda p: p[1].seconds)
-    faster(f"`perplexity`, {int(ours.output) / 1e6:.1f}M tokens", ours, name, peer, 2)
-    ours, query = measure(
-        f"{N} perplexity tokens.txt -m train.ngp", "query -v summary train.bin < tokens.txt"
-    )
-    faster("`perplexity` of all lines, the training ones too", ours, "`query`", query)
-    ours, query = measure(
-        f"{N} score test.txt -m train.ngp --value", "query -v sentence train.bin < test.txt"
-    )
-    faster("`score --value`", ours, "`query`", query)
+    faster(f"`perplexity`, {int(ours.output) / 1e6:.1f}M tokens", ours, name, peer)
+    if not prepare_technical():
+        row("Debian's python3-doc and perl-doc are not installed: their rows are left out", "")
+        return
+    run(f"{N} tokenize technical.txt > once.txt")
+    run("for n in 1 2 3 4 5 6; do cat once.txt; done > far.txt")
+    run(f"{N} export -m train.ngp -o k.arpa && {N} export -m k.arpa -o table.ngp && rm k.arpa")
+    summary, each = measure(*(f"query -v {v} train.bin < far.txt" for v in ("summary", "sentence")))
+    for kind, model in (("counts", "train.ngp"), ("back-off table", "table.ngp")):
+        whole, scores, kept = measure(
+            f"{N} perplexity far.txt -m {model} --fields tokens",
+            f"{N} score far.txt -m {model} --value",
+            f"{N} filter far.txt -m {model} --max-perplexity 1000",
+        )
+        work = f"`perplexity`, {int(whole.output) / 1e6:.0f}M tokens of manuals, {kind}"
+        faster(work, whole, "`query`", summary, 2)
+        faster(f"`score`, {kind}", scores, "`query`", each, 1.5)
+        faster(f"`filter`, {kind}", kept, "`query`", each, 1.5)
 
 
 def analysis():
@@ -174,6 +185,7 @@ SECTIONS = (
     text,
     reading,
     queries,
+    calls,
     sample,
     kenlm,
     perplexity,

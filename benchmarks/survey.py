@@ -1,10 +1,6 @@
 """Every command on a novel and on Portuguese text, to find the slow paths. It has no targets."""
 
-import time
-
-import ngramprob
-from benchmarks import peers
-from benchmarks.harness import NGRAMPROB, WORK, run
+from benchmarks.harness import NGRAMPROB, run
 
 CORPORA = {"novel.txt": ("I", "am", "the"), "machado.txt": ("que", "não", "de")}
 SMOOTHERS = ("mle", "laplace", "dirichlet", "jelinek-mercer", "witten-bell", "kneser-ney")
@@ -47,13 +43,6 @@ COMMANDS = [
 ]
 
 
-def microseconds(call, repeats=2000):
-    start = time.perf_counter()
-    for _ in range(repeats):
-        call()
-    return f"{(time.perf_counter() - start) / repeats * 1e6:,.1f} µs"
-
-
 def main():
     print(f"| Command | {' | '.join(CORPORA)} |\n|---|---|---|")
     times = {command: [] for command in COMMANDS}
@@ -65,20 +54,6 @@ def main():
             own.append(f"{run(f'NGRAMPROB_MODEL=survey.ngp {NGRAMPROB} {line}').seconds:.2f} s")
     for command, own in times.items():
         print(f"| `{command.format(text='TEXT', a='A', b='B', c='C')}` | {' | '.join(own)} |")
-
-    model, theirs = ngramprob.count(WORK / "novel.txt"), peers.nltk_count(WORK / "novel.txt")
-    batch = ["I am not"] * 10_000
-    print("\n| Python call, on the novel | Time |\n|---|---|")
-    for name, cost in {
-        "`nltk.lm` `score`": microseconds(lambda: theirs.score("not", ("I", "am"))),
-        "`cond`": microseconds(lambda: model.cond("I am not")),
-        "`cond`, Kneser-Ney": microseconds(lambda: model.cond("I am not", smoothing="kneser-ney")),
-        "`cond_each`, 10,000 queries": microseconds(lambda: model.cond_each(batch), 10),
-        "`next`, 5 rows": microseconds(lambda: list(model.next("I am", limit=5))),
-        "`score`, one sentence": microseconds(lambda: model.score("I am not afraid."), 200),
-        "`sample`, one sentence": microseconds(lambda: model.sample(limit=1)[0], 200),
-    }.items():
-        print(f"| {name} | {cost} |")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """These files were written by version 0.1.0. They are frozen, and must open in every release."""
 
+from pathlib import Path
+
 import pytest
 from pytest import approx
 
@@ -33,6 +35,19 @@ def test_a_full_model(load):
     for smoothing in ("kneser-ney", "witten-bell"):
         assert model.next("I am", smoothing=smoothing) == fresh.next("I am", smoothing=smoothing)
     assert ngramprob.merge([model]).documents() == model.documents()
+
+
+def test_a_query_is_cut_as_the_older_rules_cut_the_text(monkeypatch):
+    monkeypatch.setattr("ngramprob.building.run.TEXT_RULES", 1)
+    Path("old.conllu").write_text(
+        "".join(
+            f"{n}\t{token}" + "\t_" * 8 + "\n"
+            for n, token in enumerate(["l'affaire", ",", "@", "marie", "http", ":", "//a.org/b"], 1)
+        )
+    )
+    model = ngramprob.count("old.conllu")
+    for query in ("l’affaire,", "@marie", "marie http://a.org/b"):
+        assert model.prob(query).count == 1
 
 
 def test_a_model_without_its_text(load):

@@ -1,0 +1,102 @@
+"""Single Python calls on varied input, beside `nltk.lm`. No input is given twice."""
+
+import gc
+import random
+import re
+import statistics
+import time
+from functools import partial
+
+from benchmarks.harness import NGRAMPROB, ROOT, WORK, apart, heading, measure, row, within
+
+QUERIES = 50_000
+
+
+def calls():
+    apart(on_a_novel)
+    apart(on_the_large_corpus)
+    heading("Commands on a few lines, cold")
+    cond, *others = measure(
+        f"{NGRAMPROB} cond I am -m novel.ngp",
+        f"{NGRAMPROB} score --text 'I am not afraid of you.' -m novel.ngp",
+        f"{NGRAMPROB} score --text 'No, I am not afraid!' -m novel.ngp",
+    )
+    for work, ours in zip(("plain words", "with other punctuation"), others, strict=True):
+        within(f"`score --text`, {work}", ours, "`cond`", cond, 1.2)
+
+
+def on_a_novel():
+    heading("Python calls, on Pride and Prejudice")
+    text = " ".join((ROOT / "corpora" / "persuasion.txt").read_text("utf-8").split())
+    compare("novel.ngp", "novel.tokens.txt", re.split(r"(?<=[a-z]{3}[.!?]) ", text))
+
+
+def on_the_large_corpus():
+    heading("Python calls, on 15M tokens")
+    compare("big.ngp", "tokens.txt", lines_of("test.txt")[::20])
+
+
+def lines_of(name):
+    return (WORK / name).read_text("utf-8").split("\n")[:-1]
+
+
+def trigrams(sentences):
+    draw, long = random.Random(0), [words for words in sentences if len(words) > 2]
+    for words in draw.choices(long, k=QUERIES):
+        start = draw.randrange(len(words) - 2)
+        yield " ".join(words[start : start + 3])
+
+
+def microseconds(call, inputs):
+    """The mean over the second half of the inputs. The first half warms the caches."""
+    for part in (inputs[: len(inputs) // 2], inputs[len(inputs) // 2 :]):
+        start = time.perf_counter()
+        for each in part:
+            call(each)
+    return (time.perf_counter() - start) / len(part) * 1e6
+
+
+def compare(saved, tokenized, unseen):
+    from nltk.lm import MLE
+    from nltk.lm.preprocessing import padded_everygram_pipeline
+
+    import ngramprob
+
+    gc.disable()  # or NLTK's millions of objects would be walked on both sides' time
+    sentences, theirs = [line.split(" ") for line in lines_of(tokenized)], MLE(3)
+    theirs.fit(*padded_everygram_pipeline(3, sentences))
+    model, queries = ngramprob.load(WORK / saved), list(trigrams(sentences))
+    split = [(words[2], (words[0], words[1])) for words in map(str.split, queries)]
+    unit = microseconds(lambda query: theirs.score(*query), split)
+
+    def beside_nltk(work, call, inputs, target):
+        ours, peer = microseconds(call, inputs), f"`MLE.score`: {unit:.1f} µs"
+        result = f"{ours / unit:.2f}× the time"
+        row(work, f"{ours:.1f} µs", peer, result, f"≤ {target}×", ours <= target * unit)
+
+    beside_nltk("`cond`", model.cond, queries, 1)
+    beside_nltk("`prob`", model.prob, queries, 1)
+    for name in ("kneser-ney", "witten-bell", "laplace"):
+        beside_nltk(f"`cond`, {name}", partial(model.cond, smoothing=name), queries, 5)
+
+    tokens = "".join(ngramprob.tokenize(texts=unseen, settings=model.settings)).split()
+    scorer = ngramprob.load(WORK / saved).scorer()
+    states = [scorer.start()]
+    beside_nltk(
+        "`scorer.step`", lambda token: states.append(scorer.step(states.pop(), token)[1]), tokens, 3
+    )
+    lengths = model.score(unseen).column("tokens")
+    fresh = ngramprob.load(WORK / saved)
+    for text in unseen[::2]:
+        fresh.score(text)
+    usual = [text for text, n in zip(unseen[1::2], lengths[1::2], strict=True) if 20 <= n <= 32]
+    beside_nltk("`score`, 25 tokens", lambda text: fresh.score(text)[0], usual, 40)
+
+    for work, letters in (("`next`, Kneser-Ney, 3 rows", 0), ("The same, `starting`", 1)):
+        times = []
+        for context, _, word in (query.rpartition(" ") for query in queries[:2000]):
+            start = time.perf_counter()
+            list(model.next(context, smoothing="kneser-ney", limit=3, starting=word[:letters]))
+            times.append((time.perf_counter() - start) * 1e6)
+        median = statistics.median(times)
+        row(work, f"{median:.0f} µs in the median", target="≤ 300 µs", met=median <= 300)
