@@ -124,7 +124,7 @@ class QueryParser:
         """The beginning of a word, spelt as the corpus would have it."""
         if not isinstance(typed, str):
             raise InputError(f"The letters that a word starts with are a string, not {typed!r}.")
-        if not typed.isascii():
+        if not (typed.isascii() or self.vocabulary.starting(typed)):
             from ngramprob.tokens.tokenizers import clean_for
 
             typed = clean_for(typed, self.settings)

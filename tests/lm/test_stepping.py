@@ -90,6 +90,14 @@ def test_a_completion_is_conditional_on_its_letters(pride, smoothing):
     assert pride.next("I am", starting="s", smoothing=smoothing, limit=3) == rows[:3]
 
 
+def test_letters_are_spelt_as_the_corpus_is(pride):
+    assert pride.next("Bennet", starting="’")[0].word == "'s"
+    assert pride.next(starting="“")[0].word == "“"
+    assert (
+        ngramprob.count(texts="an École", lower=True).next("an", starting="E\u0301")[0].count == 1
+    )
+
+
 @pytest.mark.usefixtures("use_pride")
 def test_completion_on_the_command_line():
     assert records("next", "I", "am", "--starting", "gl")[0]["word"] == "glad"
