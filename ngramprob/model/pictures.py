@@ -1,20 +1,28 @@
 """`Model`'s method for drawing."""
 
+from __future__ import annotations
+
+import os
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
-from ngramprob.core.errors import require
+from ngramprob.core.errors import require, require_choice
 from ngramprob.core.files import Path
+from ngramprob.core.settings import PLOTS
 from ngramprob.lm.smoothing import Smoothing
 from ngramprob.model.base import require_limit
 from ngramprob.model.probabilities import Probabilities
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Pictures(Probabilities):
     def plot(
         self,
         kind: str,
-        output: Path,
+        output: Path | None = None,
         words: Sequence[str] = (),
         *,
         limit: int | None = None,
@@ -24,14 +32,23 @@ class Pictures(Probabilities):
         glob: bool = False,
         ignore_case: bool = False,
         cql: bool = False,
-    ) -> None:
-        """Draw a picture as PNG, SVG or PDF, or the `chain` as Graphviz DOT."""
+    ) -> Figure | None:
+        """Draw a picture as PNG, SVG or PDF, or the `chain` as Graphviz DOT.
+
+        With no `output`, return its matplotlib figure: `plot("chain", words="I am not")`.
+        """
         from ngramprob.analysis.intervals import Interval
         from ngramprob.model.naming import Naming
-        from ngramprob.plots.saving import plot
+        from ngramprob.plots.saving import figure_of, save
         from ngramprob.plots.subject import Subject
 
         require_limit(limit)
+        require_choice("picture", kind, PLOTS)
+        require(
+            isinstance(output, str | os.PathLike | None),
+            f"The second argument names a file. For words, write: plot({kind!r}, words={output!r})",
+        )
+        require(not words or kind not in ("zipf", "growth"), f"The {kind} picture takes no words.")
         held, naming = self._held(), Naming(any_of, glob, ignore_case, cql)
         require(
             kind in ("trend", "dispersion") or (naming == Naming() and not per),
@@ -55,4 +72,8 @@ class Pictures(Probabilities):
             corpus_title=held.title,
             smoother=None if is_plain else self.describe(smoothing).name,
         )
-        self._new_report().remarks += plot(kind, output, subject)
+        report = self._new_report()
+        if output is None:
+            return figure_of(kind, subject)
+        report.remarks += save(kind, output, subject)
+        return None

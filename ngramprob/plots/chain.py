@@ -18,14 +18,21 @@ Edges = dict[tuple[str, str], float]
 # Graphviz reads entities in labels, and renames a node whose name starts with a percent sign.
 _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "%": "&#37;"})
 _STEPS = np.linspace(0, 1, 81)[:, None]
+# How far an edge bends to its right. Two opposite ones both do, and so pass each other.
+_BENDS = (0.05, -0.05, 0.12, -0.12, 0.18, -0.18, 0.25, -0.25, 0.32, -0.32, 0.4, -0.4)
+_PAIRED_BENDS = (0.08, 0.11, 0.14, 0.18, 0.25, 0.4)
+_INNER, _OUTER = (0.8, 0.62), (1.8, 1.15)  # the half-axes of two ellipses
+_FROM_WORDS, _BETWEEN_ENDS = 0.19, 0.06  # the room that is enough
 
 
 def edges_of(subject: Subject) -> Edges:
     """Each word's likeliest continuations, and every seen step from one of the words to another."""
-    words, edges = subject.some_words(50), {}
+    words, edges = subject.some_words(50), Edges()
     for word in words:
-        for row in subject.next(word, limit=subject.limit or 3):
-            edges[row.context, row.word] = row.probability or 0
+        rows = subject.next(word, limit=subject.limit or 3)
+        # Whole rows would have intervals, which take a pass over the text.
+        pairs = zip(rows.column("context"), rows.column("word"), strict=True)
+        edges |= dict(zip(pairs, rows.column("probability"), strict=True))
     for step in bigram_table(subject.parser, subject.estimator, words):
         if step.count:
             edges[step.context, step.word] = step.probability or 0
@@ -61,13 +68,15 @@ def draw(axes: "Axes", subject: Subject) -> None:
 
     boxes = {}
     for word, (x, y) in places.items():
-        fill = "#cfe0f5" if word in sources else "white"
-        box = {"boxstyle": "round,pad=0.4", "facecolor": fill, "edgecolor": "#1f5fa8"}
-        text = axes.text(x, y, label(word, 14), ha="center", va="center", bbox=box, zorder=3)
+        # A given word has many arrows, and needs a longer rim for their ends.
+        fill, pad = ("#cfe0f5", 0.8) if word in sources else ("white", 0.4)
+        box = {"boxstyle": f"round,pad={pad}", "facecolor": fill, "edgecolor": "#1f5fa8"}
+        name = label(word, 14) if len(word) > 1 else f" {label(word)} "
+        text = axes.text(x, y, name, ha="center", va="center", bbox=box, zorder=3)
         boxes[word] = text.get_bbox_patch()
     axes.figure.draw_without_rendering()  # type: ignore[union-attr]
 
-    curves = {edge: _route(edge, places, is_paired=edge[::-1] in edges) for edge in edges}
+    curves = routes(edges, places)
     taken = list(places.values())
     for (a, b), share in edges.items():
         outside = [
@@ -115,20 +124,42 @@ def _layout(edges: Edges, words: list[str], sources: list[str]) -> dict[str, Arr
         own = [word for word in words if word not in sources and first_source[word] == source]
         middle = np.pi - index * sector
         spread = sector * ((np.arange(len(own)) + 0.5) / max(len(own), 1) - 0.5)
-        radii = [0.5 if len(sources) > 1 else 0, *[1.1] * len(own)]
+        radii = [_INNER if len(sources) > 1 else (0, 0), *[_OUTER] * len(own)]
         for word, angle, radius in zip(
             [source, *own], [middle, *middle - spread], radii, strict=True
         ):
-            places[word] = radius * np.array([1.6 * np.cos(angle), np.sin(angle)])
+            places[word] = np.array([np.cos(angle), np.sin(angle)]) * radius
     return places
 
 
-def _route(edge: tuple[str, str], places: dict[str, Array], is_paired: bool) -> Array:
-    """The straightest curve that keeps clear of the other words, and of the opposite edge."""
-    others = np.array([(9, 9), *(place for word, place in places.items() if word not in edge)])
-    bends = (0.14, 0.25, 0.4) if is_paired else (0.05, -0.12, 0.18, -0.25, 0.32, -0.4)
-    curves = [_curve(places[edge[0]], places[edge[1]], bend) for bend in bends]
-    return max(curves, key=lambda curve: min(_distances(curve, others).min(), 0.17))
+def routes(edges: Edges, places: dict[str, Array]) -> dict[tuple[str, str], Array]:
+    """For each edge, the straightest curve that keeps clear of other words and others' ends.
+
+    Where two ends meet, an arrow that arrives and one that leaves look like one line. Each edge is
+    routed twice, the second time with all the others in place.
+    """
+    curves, ends = {}, dict[tuple[str, str], Array]()
+    for edge in [*edges, *edges]:
+        words = np.array([(9, 9), *(place for word, place in places.items() if word not in edge)])
+        taken = np.concatenate([[(9, 9)], *(own for other, own in ends.items() if other != edge)])
+        bends = _PAIRED_BENDS if edge[::-1] in edges else _BENDS
+        choices = [_curve(places[edge[0]], places[edge[1]], bend) for bend in bends]
+        curves[edge] = choices[int(np.argmax([_room(c, words, taken) for c in choices]))]
+        ends[edge] = _ends(curves[edge])
+    return curves
+
+
+def _room(curve: Array, words: Array, ends: Array) -> float:
+    """The tighter of a curve's two clearances, as a share of what is enough."""
+    from_words = _distances(curve, words).min() / _FROM_WORDS
+    from_ends = _distances(_ends(curve), ends).min() / _BETWEEN_ENDS
+    return float(min(from_words, from_ends, 1))
+
+
+def _ends(curve: Array) -> Array:
+    """The first and last points that lie well outside the boxes of its own words."""
+    away = _distances(curve, curve[[0, -1]])
+    return np.asarray(curve[away >= min(0.14, away.max())][[0, -1]])
 
 
 def _distances(points: Array, others: Array) -> Array:

@@ -36,7 +36,7 @@ class Subject(NamedTuple):
         return f"{title}, {self.smoother}" if self.smoother else title
 
     def some_words(self, most: int, split: bool = True) -> list[str]:
-        given = " ".join(self.words).split() if split else self.words
+        given = self.parser.split(" ".join(self.words)) if split else self.words
         words = list(dict.fromkeys(given))
         require(1 <= len(words) <= most, f"This picture takes 1 to {most} words.")
         return words

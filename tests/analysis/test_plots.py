@@ -2,9 +2,11 @@ import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
+from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import ngramprob
@@ -45,6 +47,29 @@ def test_formats_and_what_is_not_overwritten(model):
     Path("b.png").write_text("precious")
     with pytest.raises(ngramprob.InputError, match="not a PNG"):
         model.plot("zipf", "b.png")
+
+
+@needs_matplotlib
+def test_with_no_file_the_figure_is_returned(model):
+    from matplotlib.figure import Figure
+
+    figure = model.plot("table", words=["$\\nonsense$", "$x$"])
+    assert isinstance(figure, Figure) and not list(Path().iterdir())
+    assert figure._repr_png_().startswith(b"\x89PNG")
+    figure.savefig("mine.svg")
+    assert ">$x$<" in Path("mine.svg").read_text("utf-8")
+    assert model.plot("zipf", "a.svg") is None
+    with pytest.raises(ngramprob.InputError, match="words="):
+        model.plot("chain", ["$x$"])
+
+
+@needs_matplotlib
+@pytest.mark.parametrize("words", ["I am not", "he she", "Lydia had was", "it is was not"])
+def test_no_arrow_of_a_chain_ends_where_another_does(pride, words):
+    axes = pride.plot("chain", words=words).axes[0]
+    ends = [axes.transData.transform(line.get_xydata()[[0, -1]]) for line in axes.lines]
+    gaps = [np.linalg.norm(a[:, None] - b, axis=2).min() for a, b in combinations(ends, 2)]
+    assert min(gaps) > 9  # pixels: about an arrowhead's width
 
 
 def test_only_dot_works_without_matplotlib(model, monkeypatch):
