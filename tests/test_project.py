@@ -1,4 +1,6 @@
+import ast
 import doctest
+import json
 import os
 import re
 import subprocess
@@ -9,7 +11,7 @@ import pytest
 
 import ngramprob
 from tests import examples
-from tests.support import ROOT
+from tests.support import EXAMPLES, ROOT
 
 
 @pytest.mark.posix
@@ -22,6 +24,24 @@ def test_the_examples_in_the_docs_are_real(page):
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
     for link in re.findall(r"\]\(([^)#:]+)[#)]", text):
         assert (page.parent / link).exists(), link
+
+
+def test_the_notebook_runs_and_shows_each_answer(monkeypatch):
+    pytest.importorskip("matplotlib")
+    formatter = pytest.importorskip("IPython.core.formatters").DisplayFormatter()
+    monkeypatch.chdir(EXAMPLES)
+    cells = json.loads(Path("tutorial.ipynb").read_text("utf-8"))["cells"]
+    names, shown = {}, []
+    for cell in (cell for cell in cells if cell["cell_type"] == "code"):
+        assert cell["outputs"] == [] and cell["execution_count"] is None
+        *statements, last = map(ast.unparse, ast.parse("".join(cell["source"])).body)
+        exec("\n".join(statements), names)
+        shown.append(formatter.format(eval(last, names))[0])
+    (picture,) = (each for each in shown if "text/html" not in each)
+    assert picture["image/png"].startswith(b"\x89PNG")
+    text = re.sub("<[^>]*>", "", "".join(each.get("text/html", "") for each in shown))
+    for line in ("P(2) = 1 / 6", "1 / 3 = 0.333333", "P(am | I) = 2 / 3", "the Markov assumption"):
+        assert line in text
 
 
 def test_the_command_reference_is_current():

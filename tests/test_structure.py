@@ -40,6 +40,8 @@ def imported_layers(source, package):
             parents = package.split(".")[: -node.level + 1 or None] if node.level else []
             module = ".".join(filter(None, [*parents, node.module]))
             names = [f"{module}.{alias.name}" for alias in node.names]
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith("import_module"):
+            names = [ast.unparse(node.args[0]).lstrip("f").strip("'")]
         else:
             continue
         for root, layer, *_ in (f"{name}.".split(".") for name in names):
@@ -58,7 +60,9 @@ def test_every_module_lies_in_a_layer_and_imports_none_above_it():
     for path in modules:
         source = (ROOT / path).read_text(encoding="utf-8")
         if len(path.parts) > 2:
-            assert not upward_imports(source, ".".join(path.parent.parts)), path
+            # A notebook asks an answer itself for its HTML.
+            allowed = ["output"] if path.parts[1:] == ("core", "rows.py") else []
+            assert upward_imports(source, ".".join(path.parent.parts)) == allowed, path
     assert "cli" not in imported_layers((PACKAGE / "__init__.py").read_text(), "ngramprob")
 
 
@@ -69,6 +73,7 @@ def test_every_module_lies_in_a_layer_and_imports_none_above_it():
         ("from ngramprob import analysis, core", ["analysis"]),
         ("def later():\n    import ngramprob.output.export", ["output"]),
         ("from ..plots import charts", ["plots"]),
+        ("import_module('ngramprob.output.html')", ["output"]),
         ("import ngramprob", ["model"]),
         ("from ngramprob import Rows", ["model"]),
         ("from . import urns\nfrom ngramprob.core import rows\nimport numpy", []),

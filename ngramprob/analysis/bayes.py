@@ -7,6 +7,7 @@ import numpy as np
 from ngramprob.analysis.association import Contingency, p_value
 from ngramprob.analysis.probability import never_occurs
 from ngramprob.analysis.results import Step
+from ngramprob.core.rows import Answer
 from ngramprob.core.wording import counted, number
 from ngramprob.corpus.occurrences import Occurrences
 from ngramprob.corpus.queries import QueryParser
@@ -16,7 +17,7 @@ _SIGNIFICANT = 0.05
 
 
 @dataclass(frozen=True)
-class Bayes:
+class Bayes(Answer):
     prior: float
     """P(W1)"""
     likelihood: float

@@ -12,7 +12,7 @@ from ngramprob.analysis.results import Step
 from ngramprob.core.arrays import Array, best_first, bounds_of, ratio
 from ngramprob.core.errors import NoAnswerError, require, require_choice
 from ngramprob.core.files import Path
-from ngramprob.core.rows import Column, Rows
+from ngramprob.core.rows import Answer, Column, Rows
 from ngramprob.core.wording import number, some_of
 from ngramprob.corpus.documents import default_labels
 from ngramprob.corpus.held_out import held_out_reading
@@ -33,7 +33,7 @@ Features = tuple[list[str], Array, Array]
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verdict(Answer):
     label: str
     probability: float | None
     prior: float | None
@@ -45,7 +45,7 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(Answer):
     accuracy: float
     documents: int
     labels: list[str]

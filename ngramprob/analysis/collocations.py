@@ -12,7 +12,7 @@ from ngramprob.core.arrays import Array, best_first, factorize, locate, slabs
 from ngramprob.core.cells import Cells
 from ngramprob.core.errors import require, require_choice
 from ngramprob.core.parallel import map_on_threads
-from ngramprob.core.rows import Column, Rows
+from ngramprob.core.rows import Answer, Column, Rows
 from ngramprob.core.settings import MEASURES, SIDES
 from ngramprob.corpus.counts import Counts
 from ngramprob.corpus.matching import Pattern, Spans
@@ -22,7 +22,7 @@ from ngramprob.corpus.trie import pack_keys
 
 
 @dataclass(frozen=True)
-class Collocation:
+class Collocation(Answer):
     ngram: str
     """The n-gram, or the collocate."""
     count: int

@@ -13,7 +13,7 @@ from ngramprob.core.arrays import Array, factorize
 from ngramprob.core.cells import Cells, join
 from ngramprob.core.errors import InputError, require
 from ngramprob.core.hashing import mix, seed_of
-from ngramprob.core.rows import Column, Rows
+from ngramprob.core.rows import Answer, Column, Rows
 from ngramprob.corpus.excerpts import Excerpts
 from ngramprob.corpus.matching import Spans
 from ngramprob.corpus.text import Text
@@ -24,7 +24,7 @@ _FILED_AS = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": 
 
 
 @dataclass(frozen=True)
-class Concordance:
+class Concordance(Answer):
     source: str
     line: int
     left: str

@@ -11,13 +11,13 @@ import numpy as np
 from ngramprob.analysis.parts import Division, divide, divide_equally
 from ngramprob.core.arrays import Array, ratio
 from ngramprob.core.errors import require
-from ngramprob.core.rows import SLAB, Column, Rows
+from ngramprob.core.rows import SLAB, Answer, Column, Rows
 from ngramprob.corpus.matching import Pattern
 from ngramprob.corpus.text import Text
 
 
 @dataclass(frozen=True)
-class Dispersion:
+class Dispersion(Answer):
     ngram: str
     count: int | None
     probability: float | None

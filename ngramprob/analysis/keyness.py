@@ -12,7 +12,7 @@ from ngramprob.building.words import sort_words
 from ngramprob.core import strings
 from ngramprob.core.arrays import Array, best_first, factorize, pick
 from ngramprob.core.errors import require
-from ngramprob.core.rows import Column, Rows
+from ngramprob.core.rows import Answer, Column, Rows
 from ngramprob.core.settings import lowercase
 from ngramprob.corpus.counts import Counts
 from ngramprob.corpus.stop_words import Hiding
@@ -22,7 +22,7 @@ from ngramprob.corpus.vocabulary import MISSING, Vocabulary
 
 
 @dataclass(frozen=True)
-class Keyword:
+class Keyword(Answer):
     ngram: str
     count: int
     reference_count: int

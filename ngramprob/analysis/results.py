@@ -3,11 +3,13 @@
 A field that defaults to None is filled only when it is asked for. None elsewhere means undefined.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from ngramprob.core.rows import NO_COLUMN, Answer
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Estimate:
+class _Estimate(Answer):
     """With an interval, the posterior; with `per`, the group, its rate and its documents."""
 
     posterior_mean: float | None = None
@@ -21,7 +23,7 @@ class _Estimate:
 
 
 @dataclass(frozen=True)
-class Probability(_Estimate):
+class _OfPhrase:
     ngram: str
     count: int | None
     total: int | None
@@ -29,7 +31,7 @@ class Probability(_Estimate):
 
 
 @dataclass(frozen=True)
-class Conditional(_Estimate):
+class _InContext:
     context: str
     word: str
     count: int | None
@@ -38,18 +40,35 @@ class Conditional(_Estimate):
 
 
 @dataclass(frozen=True)
-class Neighbour(_Estimate):
+class _OfNeighbour:
+    word: str
+    count: int | None
+    total: int | None
+    probability: float | None
+    context: str
+
+
+# The fields of a dataclass's last base come first.
+@dataclass(frozen=True)
+class Probability(_Estimate, _OfPhrase):
+    """P(ngram) = count / total."""
+
+    event: str | None = field(default=None, kw_only=True, compare=False, metadata=NO_COLUMN)
+    """What it is the probability of, where that is more than a phrase: `2 | any of 2 4 6`."""
+
+
+@dataclass(frozen=True)
+class Conditional(_Estimate, _InContext):
+    """P(word | context)."""
+
+
+@dataclass(frozen=True)
+class Neighbour(_Estimate, _OfNeighbour):
     """A word that follows a context, or precedes it."""
 
-    word: str
-    count: int | None
-    total: int | None
-    probability: float | None
-    context: str
-
 
 @dataclass(frozen=True)
-class Ngram:
+class Ngram(Answer):
     ngram: str
     count: int
     probability: float
@@ -59,7 +78,7 @@ class Ngram:
 
 
 @dataclass(frozen=True)
-class Step:
+class Step(Answer):
     """One line of working: `term` = `formula` = `numbers` = `value`."""
 
     term: str

@@ -10,7 +10,7 @@ from ngramprob.analysis.parts import divide
 from ngramprob.core.arrays import Array, slabs, sort_with_origins
 from ngramprob.core.escaping import shortened
 from ngramprob.core.parallel import map_on_threads
-from ngramprob.core.rows import Column, Rows
+from ngramprob.core.rows import Answer, Column, Rows
 from ngramprob.corpus.counts import Counts
 from ngramprob.corpus.fields import Field, Kind
 from ngramprob.corpus.text import Text
@@ -20,7 +20,7 @@ _SLAB = 1 << 18
 
 
 @dataclass(frozen=True)
-class Info:
+class Info(Answer):
     tokens: int | None
     types: int
     sentences: int | None
@@ -37,7 +37,7 @@ class Info:
 
 
 @dataclass(frozen=True)
-class Statistics:
+class Statistics(Answer):
     hapaxes: int
     mattr: float | None
     """The mean type-token ratio of all windows of 100 tokens, or of the text if it is shorter."""
@@ -47,7 +47,7 @@ class Statistics:
 
 
 @dataclass(frozen=True)
-class Document:
+class Document(Answer):
     source: str
     label: str
     tokens: int
@@ -58,7 +58,7 @@ class Document:
 
 
 @dataclass(frozen=True)
-class FieldSummary:
+class FieldSummary(Answer):
     name: str
     kind: str
     """`number`, `date` or `text`."""

@@ -19,7 +19,6 @@ from ngramprob.core.wording import counted
 
 if TYPE_CHECKING:
     from ngramprob import Model, Reading
-    from ngramprob.analysis.classify import Evaluation
     from ngramprob.cli.output import Output
 
 
@@ -96,28 +95,18 @@ def classify(
     )
     caption = f"{model.title} · {method}"
     if test:
-        _show_evaluation(out, classifier.test(options.expanded(words), reading), caption)
+        out.show(classifier.test(options.expanded(words), reading), "accuracy", caption)
         out.left_out(classifier)
     elif words == ("-",):
         for lines in model.lines("-", reading=reading):
-            out.rows(
-                classifier.classify_each(lines),
-                "probability",
-                hide=["prior", "log10_likelihood", "log10_joint"],
-            )
+            out.show(classifier.classify_each(lines), "probability")
         out.left_out(model)
     else:
         rows = classifier.classify(" ".join(words))
         if explain:
-            out.steps(classifier.explain(" ".join(words)), caption)
+            out.show(classifier.explain(" ".join(words)), "value", caption)
         else:
-            out.rows(
-                rows.head(out.limit(limit)),
-                "probability",
-                caption,
-                ["unknown", "log10_joint"],
-                bars="probability",
-            )
+            out.show(rows.head(out.limit(limit)), "probability", caption)
         if unknown := rows[0].unknown:
             names = list(model.unknown_words(" ".join(words)[:1000]))
             listed = ", ".join(names) + (" …" if unknown > 5 else "")
@@ -144,21 +133,3 @@ def _parse_priors(texts: tuple[str, ...]) -> dict[str, float]:
         return {label: options.real(share) for label, _, share in pairs}
     except ValueError:
         raise ngramprob.InputError("Write each prior as in --prior spam=0.2.") from None
-
-
-def _show_evaluation(out: Output, result: Evaluation, caption: str) -> None:
-    if not out.is_pretty:
-        out.row(result, "accuracy", caption)
-        return
-    from ngramprob.cli import terminal
-
-    terminal.caption(caption)
-    terminal.line(
-        f"Accuracy {result.accuracy:.4g} on {counted(result.documents, 'document')}", "bold"
-    )
-    terminal.grid(
-        ["label", "precision", "recall"], [result.labels, result.precision, result.recall]
-    )
-    if result.confusion:
-        terminal.line("")
-        terminal.matrix("true \\ predicted", result.labels, result.confusion)

@@ -26,9 +26,11 @@ class Setting(click.Option):
 class Command(click.Command):
     memory_advice = "Raise the limit on this process, or ask about less at a time."
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
         try:
-            return super().invoke(ctx)
+            super().invoke(ctx)
+            if out := ctx.meta.get("output"):
+                out.finish(ctx.params.get("path"))
         except MemoryError:
             raise InputError(f"Out of memory. {self.memory_advice}") from None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -72,15 +72,7 @@ def top(
         stop_words=stop_words,
         per=per,
     )
-    footer = ""
-    if (order or 1) > 1 and not markers:
-        footer = "N-grams with <s> or </s> are hidden (--markers), so these sum to less than 1."
-    hidden = ["documents"] if out.is_pretty and model.document_count == 1 else []
-    if per:
-        shown = ["ngram", "count", "per_million", "documents"]
-        out.per_rows(rows, per, "count", model.title, shown, "probability")
-    else:
-        out.rows(rows, "count", model.title, hidden, bars="count", footer=footer)
+    out.show(rows, "count")
     out.hint(model, rows.total, " ".join(words), glob, cql)
     out.left_out(model)
 
@@ -146,16 +138,8 @@ def kwic(
         )
         if out.value:
             out.write([b"%d\n" % rows.total])
-        elif out.is_pretty:
-            from ngramprob.cli import terminal
-
-            terminal.caption(
-                f"{model.title} · {rows.total:,} match{'' if rows.total == 1 else 'es'}"
-            )
-            terminal.concordance(rows, model.source_count > 1, sentence)
-            terminal.count_footer(rows)
         else:
-            out.rows(rows, "match", model.title)
+            out.show(rows, "match")
     out.hint(model, rows.total, query, glob, cql)
 
 
@@ -219,19 +203,7 @@ def collocations(
             punctuation=punctuation,
             stop_words=stop_words,
         )
-    caption = f"{f'Collocates of {word} · ' if word else ''}{model.title} · by {by}"
-    if per:
-        out.per_rows(
-            rows,
-            per,
-            by,
-            caption,
-            list(dict.fromkeys(["ngram", "count", "left", "right", by])),
-            None,
-        )
-    else:
-        unranked = ["chi2"] if word and by != "chi2" else []  # to leave room for the sides
-        out.rows(rows, by, caption, ["expected", "word_counts", *unranked])
+    out.show(rows, by)
     out.left_out(model)
     if not rows and min_count > 1:
         out.note(f"Nothing occurs {min_count} times. Try a lower --min-count.")
@@ -292,27 +264,7 @@ def keyness(
         stop_words=stop_words,
         reading=reading,
     )
-    caption = f"{label or model.title} against {reference or ' and '.join(against) or 'the rest'}"
-    if out.is_pretty:
-        from ngramprob.cli import terminal
-
-        terminal.caption(caption)
-        headings = {
-            "ngram": "ngram",
-            "count": "count",
-            "reference_count": "reference",
-            "g2": "g2",
-            "p_value": "p",
-            "log_ratio": "log ratio",
-            "documents": "docs",
-            "reference_documents": "ref. docs",
-        }
-        columns = {field: rows.column(field) for field in headings}
-        columns["p_value"] = [f"{p:.1g}" if p > 1e-99 else "<1e-99" for p in columns["p_value"]]
-        terminal.grid(list(headings.values()), list(columns.values()))
-        terminal.count_footer(rows)
-    else:
-        out.rows(rows, "g2", caption)
+    out.show(rows, "g2")
     out.left_out(model)
 
 
@@ -355,10 +307,7 @@ def dispersion(
                 cql=cql,
                 ignore_case=ignore_case,
             )
-            hidden = ["ratios", "sizes", "names"]
-            if out.is_pretty and (parts or model.document_count or 0) > 100:
-                hidden.append("parts")
-            out.rows(rows, "dp", hide=hidden)
+            out.show(rows, "dp")
         return
     query = " ".join(words)
     with out.spelling(model, query, glob, ignore_case, cql):
@@ -366,23 +315,4 @@ def dispersion(
             query, parts=parts, per=per, any_of=any_of, glob=glob, cql=cql, ignore_case=ignore_case
         )
     out.hint(model, answer.count, query, glob, cql)
-    if not out.is_pretty:
-        out.row(answer, "dp", model.title)
-        return
-    from ngramprob.cli import terminal
-
-    show, shown, size = terminal.show, slice(out.limit(limit)), len(answer.parts)
-    terminal.caption(model.title)
-    terminal.line(f"{answer.ngram}  {terminal.sparkline(answer.ratios[:400])}", "bold")
-    columns: list[list[Any]] = [answer.names, answer.parts, answer.sizes, answer.ratios]
-    terminal.grid(["part", "count", "tokens", "ratio"], [column[shown] for column in columns])
-    if size > len(answer.parts[shown]):
-        terminal.caption(f"{shown.stop:,} of {size:,} parts; -k 0 shows all.")
-    terminal.pairs(
-        {
-            "pooled": f"{answer.count:,} / {sum(answer.sizes):,} = {show(answer.probability)}",
-            "range": f"in {answer.range:,} of {size:,} parts, "
-            f"from {show(answer.lowest)} to {show(answer.highest)}",
-            "Gries's DP": answer.dp,
-        }
-    )
+    out.show(answer, "dp", model.title, limit=out.limit(limit))

@@ -78,8 +78,7 @@ def score(
                 bos=not no_bos,
                 eos=not no_eos,
             )
-            hidden = ["log10_probability"] if text is None else ["log10_probability", "line"]
-            out.rows(factors, "log10_probability", caption, hidden)
+            out.show(factors, "log10_probability", caption)
         else:
             scores = model.score(
                 lines,
@@ -89,7 +88,7 @@ def score(
                 eos=not no_eos,
                 fields=fields,
             )
-            out.rows(scores, "log10_probability", caption)
+            out.show(scores, "log10_probability", caption)
         caption, line = "", line + len(lines)
     _remark(model, out)
     out.caution(description)
@@ -146,27 +145,7 @@ def perplexity(
     rows = model.compare(
         options.inputs(files), smoothings=smoothings, orders=orders, reading=reading
     )
-    if out.is_pretty:
-        from ngramprob.cli import terminal
-
-        terminal.caption(
-            f"{model.title} · {rows[0].tokens:,} tokens scored, {rows[0].oov:,} unknown"
-        )
-        fields = (
-            "smoothing",
-            "order",
-            "perplexity",
-            "perplexity_excluding_oov",
-            "cross_entropy_bits",
-        )
-        terminal.grid(
-            [*fields[:3], "excluding OOV", "bits/token"], [rows.column(name) for name in fields]
-        )
-        signature = rows[0].signature.split("|")
-        shared = signature if len(rows) == 1 else signature[2:]  # less the smoother and the order
-        terminal.caption(" ".join(shared))
-    else:
-        out.rows(rows, "perplexity")
+    out.show(rows, "perplexity", model.title)
     for row in rows:
         if row.first_zero:
             out.note(

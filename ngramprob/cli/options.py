@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ngramprob.cli.output import Output
 
 Number = TypeVar("Number", int, float)
+_FORMATS = ("table", "tsv", "csv", "json", "xlsx")
 
 
 def flag(*names: str, help: str) -> Decorator:
@@ -148,7 +149,9 @@ def _output(
     from ngramprob.cli.output import Output
 
     out = Output(format, header, fields, value, quiet)
-    if note := click.get_current_context().meta.get("note"):
+    meta = click.get_current_context().meta
+    meta["output"] = out
+    if note := meta.get("note"):
         out.note(note)
     return out
 
@@ -156,7 +159,7 @@ def _output(
 output = bundle(
     "out",
     _output,
-    choice("--format", ("table", "tsv", "csv", "json"), "Default: table on a terminal, else tsv."),
+    choice("--format", _FORMATS, "Default: table on a terminal, else tsv."),
     flag("--header", help="Give TSV a header row."),
     click.option("--fields", cls=Setting, metavar="A,B", help="Print only these columns."),
     flag("--value", help="Print the main number alone."),

@@ -15,10 +15,10 @@ from ngramprob.output import formats
 
 if TYPE_CHECKING:
     from ngramprob.analysis.classify import Classifier
-    from ngramprob.analysis.results import Step
     from ngramprob.core.settings import Progress
     from ngramprob.lm.smoothing import Description
     from ngramprob.model import Model
+    from ngramprob.output.workbook import Workbook
 
 
 class Output:
@@ -33,6 +33,12 @@ class Output:
         self.fields = [field.strip() for field in fields.split(",")] if fields else None
         self.quiet, self.value = quiet, value
         self._header = not value and (self.format == "csv" or (header and self.format == "tsv"))
+        self._workbook: Workbook | None = None
+        if self.format == "xlsx":
+            from ngramprob.output import workbook
+
+            require(not self.is_terminal, "Send the workbook to a file, as in: > rows.xlsx")
+            self._workbook = workbook.Workbook()
 
     @property
     def is_pretty(self) -> bool:
@@ -49,6 +55,28 @@ class Output:
         for field in self.fields or ():
             require_choice("field", field, known)
 
+    def show(self, answer: Any, main: str, title: str = "", **asked: Any) -> None:
+        """Rows or a single answer. `main` is what --value prints.
+
+        The rest is for a person: what `views.Asked` wants to know, and the answer does not say.
+        """
+        rows = answer if isinstance(answer, Rows) else Rows.of(type(answer), [answer])
+        self.check_fields(rows.fields)
+        fields = [main] if self.value else self.fields or rows.fields
+        if self.format == "table":
+            from ngramprob.cli import terminal
+            from ngramprob.output.views import view
+
+            asked |= {"title": title} if title else {}
+            terminal.draw(view(answer, fields=self.fields, **asked))
+        elif self._workbook:
+            self._workbook.add(rows.only(fields))
+        else:
+            if self._header:
+                self.write([formats.header(fields, self.format)])
+                self._header = False
+            self.write(formats.render(rows, fields, self.format))
+
     def rows(
         self,
         rows: Rows[Any],
@@ -58,51 +86,16 @@ class Output:
         bars: str | None = None,
         footer: str = "",
     ) -> None:
-        """`main` is what --value prints. The other arguments are for a table."""
-        self.check_fields(rows.fields)
-        fields = [main] if self.value else self.fields or rows.fields
-        if self.format == "table":
-            from ngramprob.cli import terminal
+        """As `show`, but a person gets a plain table, whatever the kind of row."""
+        self.show(rows, main, caption, is_plain=True, hide=hide, bars=bars, footer=footer)
 
-            shown = self.fields or [field for field in fields if field not in hide]
-            terminal.table(rows, shown, bars, caption, footer)
-            return
-        if self._header:
-            self.write([formats.header(fields, self.format)])
-            self._header = False
-        self.write(formats.render(rows, fields, self.format))
+    def finish(self, model: str | None) -> None:
+        """A workbook is written once its command has given all rows."""
+        if self._workbook:
+            import shlex
 
-    def per_rows(
-        self,
-        rows: Rows[Any],
-        per: str,
-        main: str,
-        caption: str,
-        shown: Sequence[str],
-        bars: str | None,
-    ) -> None:
-        """Rows of groups. A person gets the group first, under its field's name, and less."""
-        if not self.is_pretty:
-            self.rows(rows, main, caption, bars=bars)
-            return
-        from ngramprob.cli import terminal
-
-        name = f"{per} " if per in rows.fields else per
-        groups = [group or "(none)" for group in rows.column("source")]
-        fields = [name, *(field for field in shown if field in rows.fields)]
-        terminal.table(rows.with_columns(**{name: groups}), fields, bars, caption, "")
-
-    def row(self, row: Any, main: str, caption: str = "") -> None:
-        self.rows(Rows.of(type(row), [row]), main, caption)
-
-    def steps(self, steps: Rows[Step], caption: str) -> None:
-        if not self.is_pretty:
-            self.rows(steps, "value", caption)
-            return
-        from ngramprob.cli import terminal
-
-        terminal.caption(caption)
-        terminal.working(steps)
+            command = shlex.join(["ngramprob", *sys.argv[1:]])
+            self.write([self._workbook.finished({"command": command, "model": model})])
 
     def text(self, rows: Rows[Any], field: str) -> None:
         """One field, a line for each row, with nothing escaped."""

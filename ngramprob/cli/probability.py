@@ -2,52 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import click
 
-import ngramprob
 from ngramprob.cli import model_options, options
 from ngramprob.cli.asking import LINES_ALONE, answer_each, caption_of, description_of
 from ngramprob.cli.command import command
 from ngramprob.core.errors import require
 
 if TYPE_CHECKING:
-    from ngramprob import Interval, Model, Rows
-    from ngramprob.analysis.results import Conditional, Probability
+    from ngramprob import Interval, Model
     from ngramprob.cli.output import Output
     from ngramprob.lm.smoothing import Smoothing
 
 
-_WIDENED = "widened by the spread between documents"
 _EXPLAIN_ALONE = "--explain works out one plain estimate: leave out --per, --interval and patterns."
-
-
-def _show_estimate(
-    out: Output,
-    answer: Probability | Conditional,
-    name: str,
-    caption: str,
-    interval: Interval | None,
-    is_ratio: bool = True,
-) -> None:
-    if not out.is_pretty:
-        out.row(answer, "probability", caption)
-        return
-    from ngramprob.cli import terminal
-
-    show = terminal.show
-    fraction = f"{show(answer.count)} / {show(answer.total)} = " if is_ratio else ""
-    terminal.caption(caption)
-    terminal.line(f"{name} = {fraction}{show(answer.probability)}", "bold")
-    if interval:
-        terminal.line(
-            f"Posterior mean {show(answer.posterior_mean)} "
-            f"under Beta({', '.join(map(show, interval.prior))})\n"
-            f"{interval.level * 100:g}% credible interval {show(answer.low)} to {show(answer.high)}"
-        )
-        if (answer.design_effect or 1) > 1:
-            terminal.caption(f"It is {_WIDENED} (design effect {answer.design_effect:.3g}).")
 
 
 @command(
@@ -93,7 +64,7 @@ def prob(
     with out.spelling(model, query, glob, ignore_case, cql):
         if explain:
             require(not (per or interval or glob or cql or ignore_case), _EXPLAIN_ALONE)
-            out.steps(model.explain_prob(query, any_of=any_of, given=given), model.title)
+            out.show(model.explain_prob(query, any_of=any_of, given=given), "value", model.title)
         elif per:
             rows = model.prob_per(
                 query,
@@ -105,11 +76,8 @@ def prob(
                 cql=cql,
                 interval=interval,
             )
-            name = _event_name(rows[0].ngram, any_of, given)
-            if given is None:
-                _show_rates(out, rows, per, f"{name} by {per} · {model.title}")
-            else:
-                _show_per(out, rows, per, f"{name} by {per} · {model.title}")
+            event = _event_name(rows[0].ngram, any_of, given)
+            out.show(rows, "probability", model.title, per=per, event=event)
             out.hint(model, sum(rows.column("count")), query, glob, cql)
         else:
             answer = model.prob(
@@ -121,44 +89,14 @@ def prob(
                 cql=cql,
                 interval=interval,
             )
-            name = _event_name(answer.ngram, any_of, given)
-            _show_estimate(out, answer, name, model.title, interval)
+            answer = replace(answer, event=_event_name(answer.ngram, any_of, given))
+            out.show(answer, "probability", model.title, interval=interval)
             out.hint(model, answer.count, query, glob, cql)
 
 
 def _event_name(words: str, any_of: bool, given: str | None) -> str:
     event = f"any of {words}" if any_of else words
-    return f"P({event} | any of {given})" if given else f"P({event})"
-
-
-def _with_widening(out: Output, caption: str, rows: Rows[Any]) -> str:
-    is_asked = out.format == "table" and "design_effect" in rows.fields
-    effects = rows.column("design_effect") if is_asked else []
-    if any((effect or 1) > 1 for effect in effects):
-        return f"{caption} · intervals {_WIDENED}, where there are 5 or more"
-    return caption
-
-
-def _show_per(out: Output, rows: Rows[Any], per: str, caption: str) -> None:
-    shown = ["word"] if rows.kind is ngramprob.Neighbour else []
-    shown += (
-        ["count", "probability", "low", "high"]
-        if "low" in rows.fields
-        else ["count", "total", "probability", "documents"]
-    )
-    caption = _with_widening(out, caption, rows)
-    out.per_rows(rows, per, "probability", caption, shown, "probability")
-
-
-def _show_rates(out: Output, rows: Rows[Probability], per: str, caption: str) -> None:
-    """A person gets an interval's ends per million tokens, as the rate is."""
-    caption = _with_widening(out, caption, rows)
-    shown = ["count", "total", "per_million", "documents"]
-    if out.is_pretty and "low" in rows.fields:
-        shown = ["count", "per_million", "low", "high", "documents"]
-        ends = {end: [p and p * 1e6 for p in rows.column(end)] for end in ("low", "high")}
-        rows = rows.with_columns(**ends)
-    out.per_rows(rows, per, "probability", caption, shown, "probability")
+    return f"{event} | any of {given}" if given else event
 
 
 @command(
@@ -205,27 +143,17 @@ def cond(
         caption = caption_of(model, smoothing, order, answer.context)
         if explain:
             require(not (per or interval), _EXPLAIN_ALONE)
-            out.steps(model.explain_cond(query, smoothing=smoothing, order=order), caption)
+            out.show(model.explain_cond(query, smoothing=smoothing, order=order), "value", caption)
         elif per:
             require(
                 is_ratio and not order,
                 "--per compares plain counts, so leave out -s and -n.",
             )
             rows = model.cond_per(query, per, interval=interval)
-            _show_per(out, rows, per, f"{_name(rows[0])} by {per} · {model.title}")
+            out.show(rows, "probability", model.title, per=per)
         else:
-            name = _name(answer, "S" if description and not description.is_proper else "P")
-            is_fraction = is_ratio and answer.count is not None
-            _show_estimate(out, answer, name, caption, interval, is_fraction)
+            out.show(answer, "probability", caption, interval=interval, description=description)
     out.caution(description)
-
-
-def _name(answer: Conditional, letter: str = "P") -> str:
-    return (
-        f"{letter}({answer.word} | {answer.context})"
-        if answer.context
-        else f"{letter}({answer.word})"
-    )
 
 
 @command(
@@ -296,22 +224,14 @@ def next_(
         caption = caption_of(model, smoothing, order, rows[0].context)
         if explain:
             require(not (per or interval), _EXPLAIN_ALONE)
-            out.steps(
-                model.explain_next(
-                    context,
-                    limit=20 if limit is None else limit,
-                    starting=starting,
-                    smoothing=smoothing,
-                    order=order,
-                ),
-                caption,
+            steps = model.explain_next(
+                context,
+                limit=20 if limit is None else limit,
+                starting=starting,
+                smoothing=smoothing,
+                order=order,
             )
-        elif per:
-            _show_per(out, rows, per, f"P(word | {rows[0].context}) by {per} · {caption}")
+            out.show(steps, "value", caption)
         else:
-            hidden = ["context", "design_effect"] + ([] if model.has_counts else ["count", "total"])
-            letters = f", {starting}…" if starting else ""
-            caption = f"P(word | {rows[0].context}{letters}) · {caption}"
-            caption = _with_widening(out, caption, rows)
-            out.rows(rows, "probability", caption, hidden, bars="probability")
+            out.show(rows, "probability", caption, side="next", per=per, starting=starting)
     out.caution(description_of(model, smoothing, order))

@@ -19,9 +19,6 @@ if TYPE_CHECKING:
     from ngramprob.lm.smoothing import Smoothing
 
 
-_DETAILS = ("direct", "joint", "independent", "verdict", "first_count", "second_count", "total")
-
-
 @command(
     options.optional_words, model_options.model, options.limit, options.explain, options.output
 )
@@ -41,11 +38,10 @@ def prev(
     phrase = " ".join(words)
     with out.spelling(model, phrase):
         if explain:
-            out.steps(model.explain_prev(phrase, limit=out.limit(limit)), model.title)
+            out.show(model.explain_prev(phrase, limit=out.limit(limit)), "value", model.title)
         else:
             rows = model.prev(phrase, limit=out.limit(limit))
-            caption = f"P(word before | {rows[0].context}) · {model.title}"
-            out.rows(rows, "probability", caption, ["context"], bars="probability")
+            out.show(rows, "probability", model.title, side="prev")
 
 
 @command(click.argument("words", nargs=-1, metavar="W1 W2"), model_options.model, options.output)
@@ -58,20 +54,13 @@ def bayes(words: tuple[str, ...], model: Model, out: Output) -> None:
     """
     if words == ("-",):
         for lines in ngramprob.read_lines():
-            out.rows(model.bayes_each(lines), "posterior", hide=_DETAILS)
+            out.show(model.bayes_each(lines), "posterior")
         return
     pair = words if len(words) == 2 else " ".join(words).split()
     require(len(pair) == 2, 'Give two words, or two quoted phrases: ngramprob bayes "I am" sure')
     with out.spelling(model, " ".join(pair)):
         answer = model.bayes(*pair)
-    if not out.is_pretty:
-        out.row(answer, "posterior", model.title)
-        return
-    from ngramprob.cli import terminal
-
-    terminal.caption(model.title)
-    terminal.working(answer.steps())
-    terminal.line(answer.verdict, "bold")
+    out.show(answer, "posterior", model.title)
 
 
 @command(
@@ -97,26 +86,6 @@ def table(
     )
     with out.spelling(model, " ".join(labels)):
         rows = model.table(labels, smoothing=smoothing)
-        if out.is_pretty:
-            from ngramprob.cli import terminal
-
-            cells, size = rows.column(main), len(labels)
-            what = "c(row column)" if counts else "P(column | row)"
-            terminal.caption(f"{what} · {caption_of(model, smoothing, None, labels[-1])}")
-            matrix = [cells[i : i + size] for i in range(0, len(cells), size)]
-            wholes = rows.column("total")[::size] if counts else [1] * size
-            others = [
-                _left_of(whole, row, labels) for whole, row in zip(wholes, matrix, strict=True)
-            ]
-            description = description_of(model, smoothing, None)
-            terminal.matrix(
-                "", labels, matrix, None if description and not description.is_proper else others
-            )
-        else:
-            out.rows(rows, main)
-
-
-def _left_of(whole: float | None, row: list[float | None], labels: list[str]) -> float | None:
-    """What a row leaves for all other words. A word that was named twice counts once."""
-    known = [cell for cell in dict(zip(labels, row, strict=True)).values() if cell is not None]
-    return None if whole is None or not known else max(round(whole - sum(known), 12), 0)
+        caption = caption_of(model, smoothing, None, labels[-1])
+        description = description_of(model, smoothing, None)
+        out.show(rows, main, caption, labels=labels, by=main, description=description)

@@ -1,7 +1,6 @@
 """Tables, bars and progress for a person at a terminal. Users' text reaches rich only as `Text`."""
 
 import math
-import os
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,12 +14,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ngramprob.analysis.results import Step
 from ngramprob.core.arrays import slabs
-from ngramprob.core.escaping import shortened, visible
-from ngramprob.core.rows import Rows
+from ngramprob.core.escaping import visible
 from ngramprob.core.settings import Progress
-from ngramprob.core.wording import number
+from ngramprob.output import blocks
+from ngramprob.output.blocks import show
 
 _PAGE = 500  # rows laid out at a time, so that a long table starts at once
 _BAR = 24
@@ -33,16 +31,25 @@ def _console() -> Console:
     return Console(markup=False, emoji=False, highlight=False, width=width)
 
 
-def show(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, int | float):
-        return number(value)
-    if isinstance(value, list):
-        return (" " if all(isinstance(item, str) for item in value) else "  ").join(
-            map(show, value)
-        )
-    return "–" if value is None else visible(str(value)).replace("\n", "\\n").replace("\t", " ")
+def draw(view: Iterable[blocks.Block]) -> None:
+    for block in view:
+        match block:
+            case blocks.Caption(text):
+                caption(text)
+            case blocks.Line(text, is_strong):
+                line(text, "bold" if is_strong else "")
+            case blocks.Table(headings, columns, shares):
+                grid(headings, columns, shares)
+            case blocks.Pairs(items):
+                pairs(items)
+            case blocks.More():
+                caption(f"{block}; -k 0 shows all.")
+            case blocks.Equation():
+                _equation(block)
+            case blocks.Matrix():
+                _matrix(block)
+            case blocks.Lines():
+                _concordance(block)
 
 
 def line(text: str, style: str = "") -> None:
@@ -57,11 +64,6 @@ def caption(text: str) -> None:
 def _bar(share: float, width: int) -> str:
     eighths = round(min(max(share, 0), 1) * width * 8) if math.isfinite(share) else 0
     return "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()
-
-
-def sparkline(values: Sequence[float | None]) -> str:
-    highest = max(filter(None, values), default=1)
-    return "".join("▁▂▃▄▅▆▇█"[round(value / highest * 7)] if value else "·" for value in values)
 
 
 def _widths(columns: list[list[str]], is_number: list[bool], room: int) -> list[int]:
@@ -94,7 +96,7 @@ def grid(
     styles: Sequence[Sequence[str]] | None = None,
 ) -> None:
     """Columns of values, with bars for `shares` where there is room."""
-    is_number = [all(isinstance(v, int | float | None) for v in values) for values in columns]
+    is_number = list(map(blocks.are_numbers, columns))
     cells = [list(map(show, values)) for values in columns]
     names = [visible(name) for name in headings] if headings else [""] * len(cells)
     widths = _widths(
@@ -135,40 +137,11 @@ def grid(
         _print(table, [*widths, room] if room >= 4 else widths)
 
 
-def table(
-    rows: Rows[Any], fields: Sequence[str], bars: str | None, title: str, footer: str
-) -> None:
-    caption(title)
-    shares = None
-    if bars:
-        values = [value or 0 for value in rows.column(bars)]
-        highest = max(values, default=0) or 1
-        shares = [value / highest for value in values]
-    grid(fields, [rows.column(field) for field in fields], shares)
-    count_footer(rows)
-    caption(footer)
-
-
-def count_footer(rows: Rows[Any]) -> None:
-    if len(rows) < rows.total:
-        caption(f"{len(rows):,} of {rows.total:,} rows; -k 0 shows all.")
-    elif not rows:
-        caption("No rows.")
-
-
-def working(steps: Iterable[Step]) -> None:
-    """Each step as an equation, broken at its equals signs if it is long."""
-    for step in steps:
-        sides = [
-            side for side in (step.formula, step.numbers) if side not in ("", show(step.value))
-        ]
-        # A value too small for a float is shown by the numbers alone.
-        is_lost = step.value == 0 and "e-" in step.numbers and " 0 " not in f" {step.numbers} "
-        sides = [visible(side) for side in (step.term, *sides)]
-        if not is_lost:
-            sides.append(show(step.value))
-        joint = " = " if cell_len(" = ".join(sides)) <= _console().width else "\n    = "
-        _console().print(Text.assemble(joint.join(sides[:-1]), joint, (sides[-1], "bold")))
+def _equation(equation: blocks.Equation) -> None:
+    """It is broken at its equals signs if it is long."""
+    sides = list(map(visible, equation.sides))
+    joint = " = " if cell_len(" = ".join(sides)) <= _console().width else "\n    = "
+    _console().print(Text.assemble(joint.join(sides[:-1]), joint, (sides[-1], "bold")))
 
 
 def pairs(items: dict[str, Any]) -> None:
@@ -176,67 +149,25 @@ def pairs(items: dict[str, Any]) -> None:
     grid(None, [list(items), values], styles=[["dim"] * len(values), [""] * len(values)])
 
 
-def matrix(
-    corner: str,
-    labels: Sequence[str],
-    values: Sequence[Sequence[float | None]],
-    others: Sequence[float | None] | None = None,
-) -> None:
-    """A square table whose cells are shaded by the square root of their share of the largest.
+def _matrix(matrix: blocks.Matrix) -> None:
+    def style(value: float | None) -> str:
+        return "{} on {}".format(*matrix.colours(value)) if value else "dim"
 
-    `others` is a last column, with what is left of each row.
-    """
-    highest = max((value or 0 for row in values for value in row), default=0) or 1
-
-    def shade(value: float | None) -> str:
-        depth = math.sqrt((value or 0) / highest)
-        colour = (
-            f"rgb({round(235 - 215 * depth)},{round(245 - 155 * depth)},{round(255 - 85 * depth)})"
-        )
-        return f"{'white' if depth > 0.55 else 'black'} on {colour}" if value else "dim"
-
-    headings, columns = [corner, *labels], [list(own) for own in zip(*values, strict=True)]
-    styles = [["bold"] * len(labels), *([shade(value) for value in own] for own in columns)]
-    if others is not None:
-        headings.append("(others)")
-        columns.append(list(others))
-        styles.append(["dim"] * len(labels))
-    rounded = [
-        [v and (v if isinstance(v, int) else float(f"{v:.3g}")) for v in own] for own in columns
-    ]
-    grid(headings, [labels, *rounded], styles=styles)
+    size, columns = len(matrix.labels), list(zip(*matrix.values, strict=True))
+    styles = [["bold"] * size, *(list(map(style, own)) for own in columns[:size])]
+    styles += [["dim"] * size for _ in columns[size:]]
+    grid(matrix.headings, [matrix.labels, *columns], styles=styles)
 
 
-def concordance(rows: Rows[Any], with_source: bool, whole: bool) -> None:
-    """Matches in one column, with as much of their context as fits, or all of it.
-
-    The contexts come with the spaces that part them from their match.
-    """
-    sources, fields = rows.column("source"), rows.fields[rows.fields.index("position") + 1 :]
-    if fields:
-        values = [
-            [
-                shortened(show(v if isinstance(v, str | None) else str(v)), 20)
-                for v in rows.column(field)
-            ]
-            for field in fields
-        ]
-        places = [" ".join(own) for own in zip(*values, strict=True)]
-    elif with_source:
-        names = (shortened(os.path.basename(name).removesuffix(".txt"), 16) for name in sources)
-        places = [f"{name}:{n}" for name, n in zip(names, rows.column("line"), strict=True)]
-    else:
-        places = list(map(str, rows.column("line")))
-    places, lefts, matches, rights = (
-        list(map(show, values))
-        for values in (places, *map(rows.column, ("left", "match", "right")))
-    )
+def _concordance(lines: blocks.Lines) -> None:
+    """Matches in one column, with as much of their context as fits, or all of it."""
+    places, lefts, matches, rights = (list(map(show, values)) for values in lines[:4])
     place_width, match_width = (max(map(cell_len, own), default=0) for own in (places, matches))
     room = _console().width - place_width - 2
     side = max((room - min(match_width, room // 2)) // 2, 5)
     side = min(side, max(map(cell_len, lefts + rights), default=0))
     for place, left, match, right in zip(places, lefts, matches, rights, strict=True):
-        if whole:
+        if lines.is_whole:
             left = left.lstrip()
         else:
             left, right = (
@@ -245,7 +176,7 @@ def concordance(rows: Rows[Any], with_source: bool, whole: bool) -> None:
             )
             left = " " * (side - cell_len(left)) + left
         text = Text.assemble(left, (match, "bold cyan"), right.rstrip())
-        for piece in text.wrap(_console(), max(room, 10)) if whole else [text]:
+        for piece in text.wrap(_console(), max(room, 10)) if lines.is_whole else [text]:
             padding = " " * (place_width - cell_len(place))
             _console().print(Text.assemble(padding, (place, "dim"), "  ", piece), soft_wrap=True)
             place = ""

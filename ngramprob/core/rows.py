@@ -1,7 +1,9 @@
-"""`Rows`: a long answer, held as columns and read as a sequence of typed rows."""
+"""`Answer`, a single result; and `Rows`, many that are held as columns and read as a sequence."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import fields
+from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar, overload
 
 from ngramprob.core.arrays import Array, slabs
@@ -18,6 +20,20 @@ Column: TypeAlias = Values | Callable[[slice], Values]
 """A column's values, or a function that makes a slice of them when they are wanted."""
 
 SLAB = 1 << 15
+NO_COLUMN = {"is_column": False}
+"""The metadata of a field that no listing has as a column."""
+_LISTED = 5  # how many rows, or items of a list, a repr has
+
+
+class Answer:
+    """The base of the dataclasses that are results: a short repr, and a display in notebooks."""
+
+    def __init_subclass__(cls) -> None:
+        # `dataclass` replaces an inherited repr, and keeps one that the class has itself.
+        cls.__repr__ = _short_repr  # type: ignore[method-assign]
+
+    def _repr_html_(self) -> str:
+        return _for_notebook(self)
 
 
 class Rows(Sequence[Row], Generic[Row]):
@@ -30,6 +46,7 @@ class Rows(Sequence[Row], Generic[Row]):
         columns: dict[str, Column],
         total: int | None = None,
         slab: int = SLAB,
+        asked: Mapping[str, Any] | None = None,
     ) -> None:
         self.kind = kind
         self.total = length if total is None else total
@@ -37,15 +54,16 @@ class Rows(Sequence[Row], Generic[Row]):
         """How many rows are made at a time: few where each is large."""
         self._length = length
         self._columns = columns
+        self._asked = asked
 
     @classmethod
     def of(cls, kind: type[Row], rows: Sequence[Row]) -> "Rows[Row]":
         """Collect single rows. Optional fields that none of them fills are left out."""
         columns: dict[str, Column] = {}
-        for field in sorted(fields(kind), key=lambda field: field.default is None):
-            values = [getattr(row, field.name) for row in rows]
-            if field.default is not None or any(value is not None for value in values):
-                columns[field.name] = values
+        for name, is_optional in _columns_of(kind).items():
+            values = [getattr(row, name) for row in rows]
+            if not is_optional or any(value is not None for value in values):
+                columns[name] = values
         return cls(kind, len(rows), columns)
 
     @classmethod
@@ -63,7 +81,8 @@ class Rows(Sequence[Row], Generic[Row]):
 
     def with_columns(self, /, **columns: Column) -> "Rows[Row]":
         """These rows with more columns, or with others in place of some."""
-        return Rows(self.kind, self._length, self._columns | columns, self.total, self.slab)
+        columns = self._columns | columns
+        return Rows(self.kind, self._length, columns, self.total, self.slab, self._asked)
 
     def only(self, fields: Sequence[str]) -> "Rows[Row]":
         """These columns alone. In a single row, the other fields are None."""
@@ -71,19 +90,32 @@ class Rows(Sequence[Row], Generic[Row]):
         for name in names:
             require_choice("field", name, self._columns)
         columns = {name: self._columns[name] for name in names}
-        return Rows(self.kind, self._length, columns, self.total, self.slab)
+        return Rows(self.kind, self._length, columns, self.total, self.slab, {"is_plain": True})
 
     def head(self, limit: int | None) -> "Rows[Row]":
         """The first rows; all of them for a limit of 0 or None."""
         part = slice(limit or None)
         columns: dict[str, Column] = {name: held_values(self, name, part) for name in self._columns}
-        return Rows(self.kind, len(range(self._length)[part]), columns, self.total, self.slab)
+        length = len(range(self._length)[part])
+        return Rows(self.kind, length, columns, self.total, self.slab, self._asked)
 
     def column(self, field: str, part: slice = slice(None)) -> list[Any]:
         """One field of some rows, or of all, as Python values."""
         values = held_values(self, field, part)
         cells = values if isinstance(values, list) else values.tolist()
         return [cell if cell == cell else None for cell in cells]  # NaN alone differs from itself
+
+    def to_pandas(self) -> Any:
+        """A pandas data frame with the command's columns, in the command's order."""
+        from ngramprob.core.frames import arrow_table
+
+        return arrow_table(self).to_pandas()
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """The Arrow PyCapsule interface, by which pandas, Polars and DuckDB take all rows."""
+        from ngramprob.core.frames import arrow_table
+
+        return arrow_table(self).__arrow_c_stream__(requested_schema)
 
     def __len__(self) -> int:
         return self._length
@@ -97,14 +129,19 @@ class Rows(Sequence[Row], Generic[Row]):
             start = range(self._length)[index]
             return self[start : start + 1][0]
         columns = [self.column(field, index) for field in self._columns]
-        own = [field.name for field in fields(self.kind)]
+        own = _columns_of(self.kind)
         others = [name for name in self._columns if name not in own]
+        blank = dict.fromkeys(own)
         rows = []
         for cells in zip(*columns, strict=True):
-            values = dict.fromkeys(own) | dict(zip(self._columns, cells, strict=True))
+            # Passing by the frozen dataclass's `__init__` saves 60% of reading a listing.
+            row = object.__new__(self.kind)
+            values = row.__dict__
+            values.update(blank)
+            values.update(zip(self._columns, cells, strict=True))
             if others:  # the document's fields, whose names are the user's
                 values["fields"] = {name: values.pop(name) for name in others}
-            rows.append(self.kind(**values))
+            rows.append(row)
         return rows
 
     def __iter__(self) -> Iterator[Row]:
@@ -114,14 +151,17 @@ class Rows(Sequence[Row], Generic[Row]):
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickled, the rows stand alone, without the model that they are made from."""
         columns = {field: self.column(field) for field in self._columns}
-        return Rows, (self.kind, self._length, columns, self.total)
+        return Rows, (self.kind, self._length, columns, self.total, SLAB, self._asked)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Rows | list) and list(self) == list(other)
 
     def __repr__(self) -> str:
-        more = f", … {self._length - 5:,} more" if self._length > 5 else ""
-        return f"[{', '.join(map(repr, self[:5]))}{more}]"
+        names = [name if name in _columns_of(self.kind) else "fields" for name in self._columns]
+        return _abridged([_short_repr(row, names) for row in self[:_LISTED]], self._length)
+
+    def _repr_html_(self) -> str:
+        return _for_notebook(self)
 
 
 def held_values(rows: Rows[Any], field: str, part: slice = slice(None)) -> Values:
@@ -129,3 +169,45 @@ def held_values(rows: Rows[Any], field: str, part: slice = slice(None)) -> Value
     require_choice("field", field, rows._columns)
     column = rows._columns[field]
     return column(part) if callable(column) else column[part]
+
+
+def answering(rows: Rows[Row], **asked: Any) -> Rows[Row]:
+    """The rows with what their display needs to know of the question: see `output.views.Asked`."""
+    asked = {**asked_of(rows), **asked}
+    return Rows(rows.kind, len(rows), rows._columns, rows.total, rows.slab, asked)
+
+
+def asked_of(rows: Rows[Any]) -> Mapping[str, Any]:
+    return rows._asked or {}
+
+
+@cache
+def _columns_of(kind: Any) -> dict[str, bool]:
+    """Whether each of a result's columns is optional. Those that are come last."""
+    own = [field for field in fields(kind) if field.metadata != NO_COLUMN]
+    own.sort(key=lambda field: field.default is None)
+    return {field.name: field.default is None for field in own}
+
+
+def _short_repr(row: Any, names: Sequence[str] = ()) -> str:
+    """With these fields, or else with all that were asked for."""
+    values = {name: getattr(row, name) for name in names or Rows.of(type(row), [row]).fields}
+    shown = ", ".join(f"{name}={_short_value(value)}" for name, value in values.items())
+    return f"{type(row).__name__}({shown})"
+
+
+def _short_value(value: object) -> str:
+    if isinstance(value, list) and len(value) > 2 * _LISTED:
+        return _abridged(list(map(_short_value, value[:_LISTED])), len(value))
+    return repr(value)
+
+
+def _abridged(firsts: list[str], length: int) -> str:
+    more = [f"… {length - len(firsts):,} more"] if length > len(firsts) else []
+    return f"[{', '.join(firsts + more)}]"
+
+
+def _for_notebook(answer: object) -> str:
+    """A notebook asks the answer itself, so this is the one import that goes up the layers."""
+    html: str = import_module("ngramprob.output.html").for_notebook(answer)
+    return html

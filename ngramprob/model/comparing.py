@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ngramprob.core.errors import require, require_choice
 from ngramprob.core.files import Path
-from ngramprob.core.rows import Rows
+from ngramprob.core.rows import Rows, answering
 from ngramprob.core.settings import MAX_ORDER
 from ngramprob.lm.smoothing import parse_smoothing
 from ngramprob.model.base import Base, require_limit
@@ -59,13 +59,17 @@ class Comparing(Study):
             is_labelled = owners == labels.index(label)
             require(held.text().sizes[is_labelled].any(), f"The label {label} has no text.")
             held = Selection(held, held.text().select(is_labelled))
+        conditions = [against] if isinstance(against, str) else against
         other: Holdings | Path
         if reference is None:
-            other = counterpart(held, [against] if isinstance(against, str) else against)
+            other = counterpart(held, conditions)
         else:
             other = reference._held() if isinstance(reference, Base) else reference
         ours, theirs = both_frequencies(held, other, order, reading, self.report)
-        return keywords(ours, theirs, negative, min_count, min_documents, hiding, limit)
+        rows = keywords(ours, theirs, negative, min_count, min_documents, hiding, limit)
+        name = reference.title if isinstance(reference, Base) else reference
+        others = name or " and ".join(conditions) or "the rest"
+        return answering(rows, title=f"{label or self.title} against {others}")
 
     def labels(self) -> list[str]:
         """The documents' labels, in sorted order."""

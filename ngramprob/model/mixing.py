@@ -13,7 +13,7 @@ import numpy as np
 from ngramprob.core.arrays import Array
 from ngramprob.core.errors import require
 from ngramprob.core.files import Path
-from ngramprob.core.rows import Rows
+from ngramprob.core.rows import Answer, Rows
 from ngramprob.corpus.held_out import held_out_reader
 from ngramprob.corpus.vocabulary import MISSING
 from ngramprob.lm.mixture import components_of, interpolate
@@ -28,7 +28,7 @@ from ngramprob.store.schema import Manifest
 
 
 @dataclass(frozen=True)
-class Weight:
+class Weight(Answer):
     model: str
     weight: float
 

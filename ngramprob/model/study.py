@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ngramprob.core.errors import InputError, NoAnswerError, require
-from ngramprob.core.rows import Row, Rows
+from ngramprob.core.rows import Row, Rows, answering
 from ngramprob.core.settings import BOS, EOS, MAX_ORDER, WORD
 from ngramprob.model.base import Base, require_limit
 
@@ -78,11 +79,19 @@ class Study(Base):
         )
         held, n = self._held(), order or 1
         hiding = self._hiding(punctuation, stop_words)
+        described = partial(
+            answering,
+            title=held.title,
+            per=per,
+            hides_markers=n > 1 and not markers,
+            documents=self.document_count,
+        )
         if not (per or pattern or ignore_case or n > self.order):
             tables, shown = held.counts(order=n), hiding.shown(held.vocabulary, markers)
             known = held.text("--min-documents") if min_documents > 1 else held.text_if_any()
             found = frequency.in_tables(tables, known, n, shown, min_count)
-            return frequency.ranked(found, tables.tokens, None, min_count, min_documents, limit)
+            rows = frequency.ranked(found, tables.tokens, None, min_count, min_documents, limit)
+            return described(rows)
 
         text = held.text().folded() if ignore_case else held.text()
         division = divide(text, per) if per else None
@@ -98,7 +107,8 @@ class Study(Base):
             found = frequency.in_spans(text, spans, shown, division)
         else:
             found = frequency.in_windows(text, n, hiding.shown(text.vocabulary, markers), division)
-        return frequency.ranked(found, text.tokens, division, min_count, min_documents, limit)
+        rows = frequency.ranked(found, text.tokens, division, min_count, min_documents, limit)
+        return described(rows)
 
     def dispersion(
         self,
@@ -178,7 +188,8 @@ class Study(Base):
         spans = spans if sample is None else spans.only(sampled(spans.starts, sample, seed))
         spans = spans.only(sorted_by(text, spans, sort)) if sort else spans
         context = Context(None if sentence else width, spaced)
-        return concordance(text, spans.only(slice(limit or None)), context, fields, total)
+        rows = concordance(text, spans.only(slice(limit or None)), context, fields, total)
+        return answering(rows, title=held.title, context=context, sources=self.source_count)
 
     def collocations(
         self,
@@ -245,7 +256,8 @@ class Study(Base):
                 raise NoAnswerError(f"{node.text} never occurs, so it has no collocates.")
             return collocations.collocates(text, totals, spans, reach, shown, min_count, by, limit)
 
-        return _per_group(held, per, within) if per else within(held)
+        rows = _per_group(held, per, within) if per else within(held)
+        return answering(rows, title=held.title, per=per, word=word, by=by)
 
 
 def _per_group(held: Holdings, per: str, answer: Callable[[Holdings], Rows[Row]]) -> Rows[Row]:
