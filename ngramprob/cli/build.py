@@ -239,11 +239,7 @@ def info(
         out.note("Verified: every byte is as it was written.")
     if documents:
         rows = model.documents(with_fields or ()).head(out.limit(limit))
-        if out.is_pretty:  # a year is no quantity, and gets no comma
-            added = rows.fields[rows.fields.index("sentences") + 1 :]
-            shown = {f: ["" if v is None else str(v) for v in rows.column(f)] for f in added}
-            rows = rows.with_columns(**shown)
-        out.rows(rows, "tokens", model.title)
+        out.show(rows, "tokens", model.title)
         return
     facts = model.info()
     values = asdict(facts)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
@@ -76,8 +75,7 @@ def prob(
                 cql=cql,
                 interval=interval,
             )
-            event = _event_name(rows[0].ngram, any_of, given)
-            out.show(rows, "probability", model.title, per=per, event=event)
+            out.show(rows, "probability", model.title)
             out.hint(model, sum(rows.column("count")), query, glob, cql)
         else:
             answer = model.prob(
@@ -89,14 +87,8 @@ def prob(
                 cql=cql,
                 interval=interval,
             )
-            answer = replace(answer, event=_event_name(answer.ngram, any_of, given))
             out.show(answer, "probability", model.title, interval=interval)
             out.hint(model, answer.count, query, glob, cql)
-
-
-def _event_name(words: str, any_of: bool, given: str | None) -> str:
-    event = f"any of {words}" if any_of else words
-    return f"{event} | any of {given}" if given else event
 
 
 @command(
@@ -150,7 +142,7 @@ def cond(
                 "--per compares plain counts, so leave out -s and -n.",
             )
             rows = model.cond_per(query, per, interval=interval)
-            out.show(rows, "probability", model.title, per=per)
+            out.show(rows, "probability", model.title)
         else:
             out.show(answer, "probability", caption, interval=interval, description=description)
     out.caution(description)
@@ -233,5 +225,5 @@ def next_(
             )
             out.show(steps, "value", caption)
         else:
-            out.show(rows, "probability", caption, side="next", per=per, starting=starting)
+            out.show(rows, "probability", caption)
     out.caution(description_of(model, smoothing, order))

@@ -41,7 +41,7 @@ def prev(
             out.show(model.explain_prev(phrase, limit=out.limit(limit)), "value", model.title)
         else:
             rows = model.prev(phrase, limit=out.limit(limit))
-            out.show(rows, "probability", model.title, side="prev")
+            out.show(rows, "probability", model.title)
 
 
 @command(click.argument("words", nargs=-1, metavar="W1 W2"), model_options.model, options.output)

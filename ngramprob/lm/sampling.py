@@ -12,7 +12,7 @@ from ngramprob.core.arrays import Array, bounds_of, owners_of, ranges
 from ngramprob.core.cells import Cells
 from ngramprob.core.errors import NoAnswerError, require
 from ngramprob.core.hashing import mix, seed_of
-from ngramprob.core.rows import Rows
+from ngramprob.core.rows import Answer, Rows
 from ngramprob.core.settings import BOS, EOS, Settings
 from ngramprob.core.wording import counted
 from ngramprob.corpus.queries import Query
@@ -34,7 +34,7 @@ _PATIENCE = 20_000  # rejections in a row
 
 
 @dataclass(frozen=True)
-class Sample:
+class Sample(Answer):
     text: str
     tokens: list[str]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ngramprob.core.arrays import Array, bounds_of, ratio
 from ngramprob.core.parallel import map_on_threads, threads
-from ngramprob.core.rows import Column, Rows
+from ngramprob.core.rows import Answer, Column, Rows
 from ngramprob.core.settings import Settings
 from ngramprob.lm.backoff import LOG10_OF_ZERO
 from ngramprob.lm.language_model import LanguageModel
@@ -22,7 +22,7 @@ _UNKNOWN_ODDS = 10
 
 
 @dataclass(frozen=True)
-class Score:
+class Score(Answer):
     log10_probability: float | None
     perplexity: float | None
     tokens: int
@@ -34,7 +34,7 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Factor:
+class Factor(Answer):
     line: int
     context: str
     word: str
@@ -46,7 +46,7 @@ class Factor:
 
 
 @dataclass(frozen=True)
-class Perplexity:
+class Perplexity(Answer):
     smoothing: str
     order: int
     perplexity: float

@@ -1,12 +1,14 @@
 """Events that are more than one fixed phrase: sets of words, patterns, any letter case."""
 
+from dataclasses import replace
+
 from ngramprob.analysis.intervals import Interval
 from ngramprob.analysis.parts import divide, undivided
 from ngramprob.analysis.results import Probability
 from ngramprob.analysis.within import effects_at, probability_within
 from ngramprob.core.arrays import Array
 from ngramprob.core.errors import NoAnswerError, require
-from ngramprob.core.rows import Rows
+from ngramprob.core.rows import Rows, answering
 from ngramprob.corpus.text import Text
 from ngramprob.model.holdings import Holdings
 from ngramprob.model.naming import Naming
@@ -16,7 +18,7 @@ class Event:
     """The matches of a pattern, perhaps among the tokens that another one matches."""
 
     def __init__(self, held: Holdings, query: str, given: str | None, naming: Naming) -> None:
-        self._held, self._given = held, None
+        self._held, self._given, is_set = held, None, naming.any_of
         if given is not None:
             require(
                 naming.any_of or naming.cql or len(held.parser.split(query)) <= 1,
@@ -26,6 +28,8 @@ class Event:
             naming = naming._replace(any_of=not naming.cql)
             self._given = naming.pattern(held, given)
         self._pattern = naming.pattern(held, query)
+        name = f"any of {self._pattern.text}" if is_set else self._pattern.text
+        self._name = f"{name} | any of {given}" if given else name
 
     def probability(self, interval: Interval | None) -> Probability:
         count, total = self._counts()
@@ -38,11 +42,12 @@ class Event:
             text = self._held.text_if_any()
             effects = effects_at(text, undivided(text), *self._positions(text)) if text else None
             rows = interval.add_to(rows, effects)
-        return rows[0]
+        return replace(rows[0], event=self._name)
 
     def within(self, per: str, interval: Interval | None) -> Rows[Probability]:
         text, name = self._held.text(), self._pattern.text
-        return probability_within(text, divide(text, per), name, *self._positions(text), interval)
+        rows = probability_within(text, divide(text, per), name, *self._positions(text), interval)
+        return answering(rows, per=per, event=self._name)
 
     def _counts(self) -> tuple[int, int]:
         """Sets of words need only the words' counts, and so no text."""

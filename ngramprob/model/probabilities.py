@@ -12,7 +12,7 @@ from ngramprob.analysis import probability, single
 from ngramprob.analysis.estimators import ByDefinition
 from ngramprob.analysis.results import Conditional, Neighbour, Probability, Step
 from ngramprob.core.errors import InputError, require
-from ngramprob.core.rows import Row, Rows
+from ngramprob.core.rows import Row, Rows, answering
 from ngramprob.lm.smoothing import Smoothing
 from ngramprob.model.base import Base, each_or_empty, require_limit
 from ngramprob.model.holdings import Holdings
@@ -158,7 +158,7 @@ class Probabilities(Base):
 
         held = self._held()
         parsed, text = held.parser.parse(query).last_sentence().checked(), held.text()
-        return conditional_within(text, divide(text, per), parsed, interval)
+        return answering(conditional_within(text, divide(text, per), parsed, interval), per=per)
 
     def next(
         self,
@@ -188,16 +188,18 @@ class Probabilities(Base):
                 isinstance(estimator, ByDefinition),
                 "--per compares plain counts, so leave out -s and -n.",
             )
-            return next_within(held.text(), divide(held.text(), per), query, limit, interval)
+            rows = next_within(held.text(), divide(held.text(), per), query, limit, interval)
+            return answering(rows, side="next", per=per)
         letters = held.parser.letters(starting)
-        return _with(interval, held, probability.following(estimator, query, limit, letters))
+        rows = _with(interval, held, probability.following(estimator, query, limit, letters))
+        return answering(rows, side="next", starting=starting)
 
     def prev(self, phrase: str = "", *words: str, limit: int | None = None) -> Rows[Neighbour]:
         """What comes before a phrase, likeliest first; with none, what closes a sentence."""
         require_limit(limit)
         held = self._held()
         query = probability.context_of(held.parser, _phrase(phrase, words), "prev")
-        return probability.preceding(held.occurrences(), query, limit)
+        return answering(probability.preceding(held.occurrences(), query, limit), side="prev")
 
     def next_each(
         self,

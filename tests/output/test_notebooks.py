@@ -33,6 +33,7 @@ def lines(answer):
         ("cond I am", lambda m: m.cond("I am")),
         ("cond I am -s kneser-ney", lambda m: m.cond("I am", smoothing="kneser-ney")),
         ("next I -k 3", lambda m: m.next("I", limit=3)),
+        ("prob --any he --given he", lambda m: m.prob("he", any_of=True, given="he")),
         ("table I am not", lambda m: m.table("I am not")),
         ("prob I do not --explain", lambda m: m.explain_prob("I do not")),
         ("bayes I am", lambda m: m.bayes("I", "am")),
@@ -49,6 +50,13 @@ def test_a_notebook_shows_what_a_terminal_does(pride, command, ask):
     )
     _caption, *expected = (" ".join(line.split()) for line in shown.splitlines())
     assert expected and lines(ask(pride))[-len(expected) :] == expected
+
+
+def test_a_listing_names_its_probability(sam):
+    assert lines(sam.next("I", starting="a"))[0] == "P(word | I, a…)"
+    assert lines(sam.prev("I"))[0] == "P(word before | I)"
+    assert lines(sam.prob_per("I", "label", given="I am"))[0] == "P(I | any of I am) by label"
+    assert lines(sam.perplexity(texts="I am"))[0] == "smoothing kneser-ney"
 
 
 def test_bars_are_as_long_as_their_share_of_the_highest(pride):
