@@ -11,14 +11,15 @@ INSTALLED := $(VENV)/.installed
 
 demo: export NGRAMPROB_MODEL := build/demo.ngp
 demo: $(INSTALLED) | build
-	@show() { printf '\n$$ ngramprob %s\n' "$$*"; eval "$(NGRAMPROB) $$*"; }; set -e; \
+	@show() { printf '\n$$ ngramprob %s\n' "$$*"; eval "$(NGRAMPROB) $$* $$form"; }; set -e; \
+	form='--format table'; \
 	show 'count "corpora/p&p.txt" -o build/demo.ngp'; \
 	show prob am; \
 	show prob I am; \
 	show cond I am; \
 	show next I -k 5; \
 	show top -n 3 -k 5 --no-punctuation; \
-	show sample -k 5 --seed 1
+	form=; show sample -k 5 --seed 1
 
 test: $(INSTALLED)-test
 	$(BIN)/pytest -q -n auto --maxprocesses 4

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+import click
+
 import ngramprob
 
 if TYPE_CHECKING:
@@ -17,7 +19,8 @@ LINES_ALONE = "Queries from standard input cannot have --per, --explain, sets or
 
 
 def answer_each(out: Output, answer: Callable[[list[str]], Rows[Any]]) -> None:
-    for queries in ngramprob.read_lines():
+    encoding = click.get_current_context().params.get("encoding", "utf-8")
+    for queries in ngramprob.read_lines(encoding=encoding):
         out.rows(answer(queries), "probability")
 
 

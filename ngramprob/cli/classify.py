@@ -1,4 +1,4 @@
-"""The naive Bayes command."""
+"""The `classify` command."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ import click
 
 import ngramprob
 from ngramprob.cli import model_options, options, reading_options
-from ngramprob.cli.command import command
+from ngramprob.cli.command import Heading, command, refuse_unless
 from ngramprob.cli.options import flag
 from ngramprob.core import settings as choices
 from ngramprob.core.errors import require
@@ -82,6 +82,10 @@ def classify(
     """
     require(words, "Give a text, - for lines of standard input, or --test with labelled files.")
     require(not explain or not (test or words == ("-",)), "--explain takes one text.")
+    reads = test or words == ("-",)
+    refuse_unless(reads, "goes with --test or -", Heading.READING)
+    refuse_unless(test, "goes with --test", "--label-field")
+    refuse_unless(not (reads or explain), "limits the labels of one text", "-k")
     classifier = model.classifier(
         event=event,
         alpha=alpha,

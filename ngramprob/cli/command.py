@@ -6,6 +6,7 @@ A *bundle* is a group of options that reaches the command as one ready object.
 import inspect
 from collections import Counter
 from collections.abc import Callable
+from enum import Enum
 from functools import wraps
 from typing import Any, TypeAlias
 
@@ -17,6 +18,17 @@ Function: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Function], Function]
 
 _MIX_ADVICE = " To interpolate models, use: ngramprob mix A B -o mixed.ngp."
+
+
+class Heading(Enum):
+    OWN = "Options"
+    NAMING = "Naming words"
+    TOKENS = "Tokens and sentences"
+    CHOOSING = "Choosing text"
+    READING = "Reading files"
+    ARPA = "ARPA models"
+    MACHINE = "Memory and cores"
+    OUTPUT = "Output"
 
 
 class Setting(click.Option):
@@ -33,6 +45,18 @@ class Command(click.Command):
                 out.finish(ctx.params.get("path"))
         except MemoryError:
             raise InputError(f"Out of memory. {self.memory_advice}") from None
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """The command's own options, and then the shared ones under their headings."""
+        records: dict[Heading, list[tuple[str, str]]] = {heading: [] for heading in Heading}
+        for param in self.get_params(ctx):
+            if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
+                own = Heading.OUTPUT if param.name == "help" else Heading.OWN
+                records[getattr(param, "heading", own)].append(record)
+        for heading, listed in records.items():
+            if listed:
+                with formatter.section(heading.value):
+                    formatter.write_dl(listed, col_max=24)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         args = self._with_dashes_as_words(ctx, args)
@@ -97,6 +121,30 @@ def group(*decorators: Decorator) -> Decorator:
         return function
 
     return decorate
+
+
+def under(heading: Heading, *options: Decorator) -> Decorator:
+    """Options that `-h` lists under a heading, unless they have one already."""
+
+    def decorate(function: Any) -> Function:
+        earlier = len(getattr(function, "__click_params__", ()))
+        function = group(*options)(function)
+        for param in function.__click_params__[earlier:]:
+            vars(param).setdefault("heading", heading)
+        decorated: Function = function
+        return decorated
+
+    return decorate
+
+
+def refuse_unless(is_of_use: object, reason: str, *names: str | Heading) -> None:
+    """Refuse these options, or all under a heading, if they were typed and would be ignored."""
+    ctx = click.get_current_context()
+    for param in () if is_of_use else ctx.command.params:
+        is_named = any(name in names for name in (*param.opts, getattr(param, "heading", None)))
+        source = ctx.get_parameter_source(param.name or "")
+        if is_named and source is click.core.ParameterSource.COMMANDLINE:
+            raise InputError(f"{param.opts[0]} {reason}.")
 
 
 def bundle(name: str, make: Function, *options: Decorator) -> Decorator:

@@ -19,7 +19,7 @@ from ngramprob.cli import (
     report,
     sample,
 )
-from ngramprob.core.escaping import visible
+from ngramprob.cli.messages import tell
 
 _SECTIONS = {
     "Count and ask": (
@@ -99,5 +99,5 @@ def exit_code() -> int:
 
 
 def _fail(message: str, code: int) -> int:
-    click.echo(f"Error: {visible(message)}", err=True)
+    tell(f"Error: {message}")
     return code

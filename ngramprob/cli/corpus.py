@@ -8,7 +8,7 @@ import click
 
 import ngramprob
 from ngramprob.cli import model_options, options, reading_options
-from ngramprob.cli.command import Setting, command
+from ngramprob.cli.command import Heading, Setting, command, refuse_unless
 from ngramprob.cli.options import choice, flag, number
 from ngramprob.core import settings as choices
 
@@ -118,6 +118,8 @@ def kwic(
     ngramprob kwic --glob "proud*" -i --sort R1,R2
     ngramprob kwic --cql '"not" "only" []{1,8} "but"'
     """
+    refuse_unless(sample, "goes with --sample", "--seed")
+    refuse_unless(not sentence, "does not go with --sentence", "--width")
     query = " ".join(words)
     limit = sample if limit is None and sample else out.limit(limit)
     with out.spelling(model, query, glob, ignore_case, cql):
@@ -251,6 +253,7 @@ def keyness(
     ngramprob keyness -m novels.ngp --label alice -n 2
     ngramprob keyness --where party=Whig --against party=Democratic
     """
+    refuse_unless(reference, "says how to read a --reference", Heading.READING)
     rows = model.keyness(
         reference,
         label=label,
@@ -297,6 +300,7 @@ def dispersion(
     ngramprob dispersion Wickham --parts 20
     """
     if words == ("-",):
+        refuse_unless(False, "limits the parts of one query", "-k")
         for queries in ngramprob.read_lines():
             rows = model.dispersion_each(
                 queries,

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import ngramprob
 from ngramprob.cli import model_options, options, reading_options
-from ngramprob.cli.command import Setting, command
+from ngramprob.cli.command import Setting, command, refuse_unless
 from ngramprob.cli.options import flag
 from ngramprob.core.errors import require
 from ngramprob.core.settings import JELINEK_MERCER, KNESER_NEY
@@ -57,6 +57,8 @@ def score(
     ngramprob score n-best.jsonl --with id,rank
     """
     require(text is None or not files, "Give --text or files, not both.")
+    reading_names = "--input-format", "--text-field", "--columns", "--skip-bad"
+    refuse_unless(text is None, "says how to read files, and --text reads none", *reading_names)
     description = model.describe(smoothing, order, KNESER_NEY)
     caption, line = f"{model.title} · {description}", 1
     batches: Iterable[tuple[list[str], dict[str, list[object]]]]
@@ -68,28 +70,25 @@ def score(
         batches = ((lines, {}) for lines in model.lines(options.inputs(files), reading=reading))
     else:
         batches = [([text], {})]
-    for lines, fields in batches:
-        if explain:
-            factors = model.explain_score(
-                lines,
-                smoothing=smoothing,
-                order=order,
-                first_line=line,
-                bos=not no_bos,
-                eos=not no_eos,
-            )
+    asked: dict[str, Any] = {
+        "smoothing": smoothing,
+        "order": order,
+        "bos": not no_bos,
+        "eos": not no_eos,
+    }
+    if explain:
+        for lines, _ in batches:
+            factors = model.explain_score(lines, first_line=line, **asked)
             out.show(factors, "log10_probability", caption)
-        else:
-            scores = model.score(
-                lines,
-                smoothing=smoothing,
-                order=order,
-                bos=not no_bos,
-                eos=not no_eos,
-                fields=fields,
-            )
-            out.show(scores, "log10_probability", caption)
-        caption, line = "", line + len(lines)
+            caption, line = "", line + len(lines)
+    else:
+        from ngramprob.core.parallel import map_as_they_come
+
+        for rows in map_as_they_come(
+            lambda batch: model.score(batch[0], fields=batch[1], **asked), batches
+        ):
+            out.show(rows, "log10_probability", caption)
+            caption = ""
     _remark(model, out)
     out.caution(description)
 

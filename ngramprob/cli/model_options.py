@@ -6,7 +6,7 @@ import click
 
 import ngramprob
 from ngramprob.cli import reading_options
-from ngramprob.cli.command import Decorator, Setting, bundle
+from ngramprob.cli.command import Decorator, Heading, Setting, bundle, under
 from ngramprob.cli.options import PATH, choice, flag, order
 from ngramprob.core import settings
 from ngramprob.core.errors import require
@@ -35,23 +35,28 @@ _model_path = click.option(
     "-m", "--model", "path", type=PATH, default="model.ngp", envvar="NGRAMPROB_MODEL",
     help="The model. Default: $NGRAMPROB_MODEL, or model.ngp.",
 )  # fmt: skip
-where = click.option(
-    "--where",
-    multiple=True,
-    metavar="CONDITION",
-    help="Only these documents: party=Whig, party!=Whig, year=1900..1950, source='*emma*'.",
+where = under(
+    Heading.CHOOSING,
+    click.option(
+        "--where",
+        multiple=True,
+        metavar="CONDITION",
+        help="Only these documents: party=Whig, party!=Whig, year=1900..1950, source='*emma*'.",
+    ),
 )
 _unit = click.option("--unit", metavar="LAYER", help="Count this layer, such as lemma or upos.")
-model = bundle("model", _open_model, _model_path, where, _unit)
+_choosing = under(Heading.CHOOSING, _model_path, where, _unit)
+model = bundle("model", _open_model, _choosing)
 model_or_arpa = bundle(
     "model",
     _open_model_or_arpa,
-    _model_path,
-    where,
-    _unit,
-    choice("--tokenizer", settings.TOKENIZERS, "For an ARPA model. Default: whitespace."),
-    choice("--sentences", settings.SENTENCE_MODES, "For an ARPA model."),
-    flag("--lower", help="For an ARPA model: lower-case the text."),
+    _choosing,
+    under(
+        Heading.ARPA,
+        choice("--tokenizer", settings.TOKENIZERS, "How it reads text. Default: whitespace."),
+        choice("--sentences", settings.SENTENCE_MODES, "What ends a sentence for it."),
+        flag("--lower", help="Lower-case the text for it."),
+    ),
     reading_options.encoding,
 )
 

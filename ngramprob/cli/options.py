@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 import ngramprob
-from ngramprob.cli.command import Decorator, Setting, bundle, group
+from ngramprob.cli.command import Decorator, Heading, Setting, bundle, group, under
 from ngramprob.core import settings
 from ngramprob.core.errors import require
 
@@ -116,13 +116,14 @@ with_fields = click.option(
 min_documents = number("--min-documents", default=1, help="Leave out what fewer documents have.")
 seed = click.option("--seed", type=int, metavar="N", help="Gives the same result on every machine.")
 explain = flag("--explain", help="Show the working.")
-naming = group(
+naming = under(
+    Heading.NAMING,
     flag("--any", "any_of", help="Any one of the words, and not their phrase."),
     flag("--glob", help="Read *, ? and [abc] as wildcards within a token."),
     flag("--cql", help="""Read a pattern: '[lemma="be"] []{0,2} "by"'."""),
     flag("-i", "--ignore-case", help="Match any letter case."),
 )
-quiet = flag("-q", "--quiet", help="No progress or notes; only errors.")
+quiet = under(Heading.OUTPUT, flag("-q", "--quiet", help="No progress or notes; only errors."))
 parts = number("--parts", least=1, help="Cut the corpus into N equal parts.")
 destination = click.option(
     "-o", "--output", type=PATH, default="model.ngp", show_default=True, help="The model to write."
@@ -159,10 +160,13 @@ def _output(
 output = bundle(
     "out",
     _output,
-    choice("--format", _FORMATS, "Default: table on a terminal, else tsv."),
-    flag("--header", help="Give TSV a header row."),
-    click.option("--fields", cls=Setting, metavar="A,B", help="Print only these columns."),
-    flag("--value", help="Print the main number alone."),
+    under(
+        Heading.OUTPUT,
+        choice("--format", _FORMATS, "Default: table on a terminal, else tsv."),
+        flag("--header", help="Give TSV a header row."),
+        click.option("--fields", cls=Setting, metavar="A,B", help="Print only these columns."),
+        flag("--value", help="Print the main number alone."),
+    ),
     quiet,
 )
 notes = bundle("out", _output, quiet)
@@ -178,15 +182,21 @@ def _settings(
 text_settings = bundle(
     "settings",
     _settings,
-    choice("--tokenizer", settings.TOKENIZERS, "What counts as a token.", "nltk"),
-    choice("--sentences", settings.SENTENCE_MODES, "What ends a sentence.", "auto"),
-    flag("--lower", help="Count in lower case."),
-    click.option("--abbreviations", type=PATH, help="A file of more words that keep their period."),
-    flag("--keep-boilerplate", help="Keep Project Gutenberg's header and licence."),
+    under(
+        Heading.TOKENS,
+        choice("--tokenizer", settings.TOKENIZERS, "What counts as a token.", "nltk"),
+        choice("--sentences", settings.SENTENCE_MODES, "What ends a sentence.", "auto"),
+        flag("--lower", help="Count in lower case."),
+        click.option(
+            "--abbreviations", type=PATH, help="A file of more words that keep their period."
+        ),
+        flag("--keep-boilerplate", help="Keep Project Gutenberg's header and licence."),
+    ),
 )
 
 
-machine = group(
+machine = under(
+    Heading.MACHINE,
     click.option(
         "--memory",
         cls=Setting,
@@ -237,7 +247,7 @@ def hiding(punctuation: bool) -> Decorator:
             _stop_words,
             flag("--no-stopwords", help="Hide rows with a common word of the corpus's language."),
             click.option(
-                "--stopwords",                 type=PATH, metavar="LANGUAGE|FILE",
+                "--stopwords", type=PATH, metavar="LANGUAGE|FILE",
                 help="Hide rows with a word of this list, as in de or mine.txt.",
             ),
         ),

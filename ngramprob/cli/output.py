@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import ngramprob
+from ngramprob.cli.messages import tell
 from ngramprob.core.errors import require, require_choice
 from ngramprob.core.escaping import visible
 from ngramprob.core.rows import Rows
@@ -26,6 +27,10 @@ class Output:
         self, format_: str | None, header: bool, fields: str | None, value: bool, quiet: bool
     ) -> None:
         require(not (value and fields), "Give --value or --fields, not both.")
+        require(
+            not header or not (value or format_ == "json"), "--header goes with TSV and CSV rows."
+        )
+        require(not (value and format_ == "xlsx"), "Give --value or --format xlsx, not both.")
         self.is_terminal = sys.stdout.isatty()
         self.is_default = not (format_ or header or fields or value)
         is_table = self.is_terminal and not header
@@ -110,7 +115,7 @@ class Output:
 
     def note(self, message: str) -> None:
         if not self.quiet:
-            print(visible(message), file=sys.stderr, flush=True)
+            tell(message)
 
     def caution(self, description: Description | None) -> None:
         if self.format != "table" and description and not description.is_proper:

@@ -2,7 +2,7 @@
 
 import click
 
-from ngramprob.cli.command import bundle
+from ngramprob.cli.command import Heading, bundle, under
 from ngramprob.cli.options import flag
 from ngramprob.reading.options import INPUT_FORMATS, Reading, as_names
 
@@ -27,10 +27,14 @@ def _reading_beside_arpa(
     return _reading(encoding, input_format, text_field, skip_bad, columns)
 
 
-encoding = click.option(
-    "--encoding", default="utf-8", metavar="NAME", help="Of files that are not UTF-8."
+encoding = under(
+    Heading.READING,
+    click.option(
+        "--encoding", default="utf-8", metavar="NAME", help="Of files that are not UTF-8."
+    ),
 )
-_reading_options = (
+_reading_options = under(
+    Heading.READING,
     click.option(
         "--input-format",
         type=click.Choice(INPUT_FORMATS),
@@ -48,13 +52,16 @@ _reading_options = (
     ),
     flag("--skip-bad", help="Pass over bad records, and say how many."),
 )
-reading = bundle("reading", _reading, encoding, *_reading_options)
+reading = bundle("reading", _reading, encoding, _reading_options)
 # For a command that takes an ARPA model, whose options include --encoding already.
-reading_beside_arpa = bundle("reading", _reading_beside_arpa, *_reading_options)
+reading_beside_arpa = bundle("reading", _reading_beside_arpa, _reading_options)
 labelled_reading = bundle(
     "reading",
     _reading,
     encoding,
-    *_reading_options,
-    click.option("--label-field", metavar="NAME", help="The field that labels each record."),
+    _reading_options,
+    under(
+        Heading.READING,
+        click.option("--label-field", metavar="NAME", help="The field that labels each record."),
+    ),
 )

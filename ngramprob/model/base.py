@@ -8,7 +8,6 @@ from dataclasses import fields
 from numbers import Integral
 from typing import TYPE_CHECKING, Self
 
-from ngramprob.analysis.estimators import ByDefinition, ByModel
 from ngramprob.core.errors import InputError, NoAnswerError, require
 from ngramprob.core.files import Path, refuse_overwrite
 from ngramprob.core.rows import Row, Rows
@@ -111,12 +110,6 @@ class Base:
     def _new_report(self) -> Report:
         self.report = Report()
         return self.report
-
-    def _is_by_definition(self, smoothing: Smoothing, order: int | None) -> bool:
-        return isinstance(self._estimator(smoothing, order), ByDefinition)
-
-    def _estimator(self, smoothing: Smoothing, order: int | None) -> ByDefinition | ByModel:
-        return self._holdings.estimator(smoothing, order)
 
     def select(self, where: str | Sequence[str] = (), unit: str | None = None) -> Self:
         """The model of the documents that meet all conditions, with a layer's values as tokens.

@@ -86,6 +86,7 @@ class Language(Base):
         from ngramprob.reading.lines import line_texts
 
         reading, report = held_out_reading(self._holdings.manifest, reading), self._new_report()
+        self._note_older_rules()
         return line_texts(paths, Job(self.settings, reading, report))
 
     def records(
@@ -99,6 +100,7 @@ class Language(Base):
         names = as_names(fields)
         require(names, "Name the fields that are wanted.")
         reading, report = held_out_reading(self._holdings.manifest, reading), self._new_report()
+        self._note_older_rules()
         return record_texts(paths, Job(self.settings, reading, report, keep=names))
 
     def perplexity(

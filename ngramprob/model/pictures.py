@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ngramprob.analysis.estimators import ByDefinition
 from ngramprob.core.errors import require, require_choice
 from ngramprob.core.files import Path
 from ngramprob.core.settings import PLOTS
@@ -49,12 +50,16 @@ class Pictures(Probabilities):
             f"The second argument names a file. For words, write: plot({kind!r}, words={output!r})",
         )
         require(not words or kind not in ("zipf", "growth"), f"The {kind} picture takes no words.")
+        require(
+            limit is None or kind in ("next", "chain"), "-k goes with the pictures next and chain."
+        )
         held, naming = self._held(), Naming(any_of, glob, ignore_case, cql)
         require(
             kind in ("trend", "dispersion") or (naming == Naming() and not per),
             "--per and patterns go with the pictures trend and dispersion.",
         )
-        is_plain = self._is_by_definition(smoothing, None)
+        estimator = held.estimator(smoothing, None)
+        is_plain = isinstance(estimator, ByDefinition)
         require(
             is_plain or kind in ("next", "table", "chain") or not self.has_counts,
             "-s goes with the pictures next, table and chain.",
@@ -65,7 +70,7 @@ class Pictures(Probabilities):
             pattern=partial(naming.pattern, held),
             limit=limit,
             per=per,
-            estimator=self._estimator(smoothing, None),
+            estimator=estimator,
             next=partial(self.next, smoothing=smoothing, interval=Interval() if is_plain else None),
             counts=partial(held.counts, order=1),
             text=held.text,

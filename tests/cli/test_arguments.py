@@ -6,7 +6,7 @@ import pytest
 
 import ngramprob
 from ngramprob.cli.commands import main
-from tests.support import SAM, records, run
+from tests.support import COMMAND, SAM, on_terminal, records, run
 
 
 @pytest.mark.parametrize(
@@ -56,3 +56,36 @@ def test_the_advice_when_memory_runs_out_fits_the_command(args, advice, monkeypa
     with pytest.raises(ngramprob.InputError, match=advice) as raised:
         main.commands[args[0]](args[1:], standalone_mode=False, **main.context_settings)
     assert ("--memory" in str(raised.value)) == (args[0] == "count")
+
+
+@pytest.mark.usefixtures("use_pride")
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("kwic the --seed 1", "--seed"),
+        ("kwic the --sentence --width 40", "--width"),
+        ("keyness --label a --skip-bad", "--skip-bad"),
+        ("classify the --text-field a", "--text-field"),
+        ("score --text a --input-format csv", "--input-format"),
+        ("top --header --format json", "--header"),
+        ("plot zipf -k 3 -o a.png", "-k"),
+        ("info -k 3", "-k"),
+    ],
+)
+def test_an_option_that_would_be_ignored_is_refused(line, named):
+    assert run(*line.split(), code=2).err.startswith(f"Error: {named} ")
+
+
+def test_help_has_the_commands_own_options_first():
+    text = run("cond", "-h").out
+    parts = ["--smoothing", "Choosing text:", "--where", "ARPA models:", "--lower", "Output:"]
+    assert sorted(parts, key=text.index) == parts
+
+
+@pytest.mark.usefixtures("use_pride")
+def test_a_terminal_gets_errors_wrapped_at_words_and_commands_whole():
+    error = on_terminal([*COMMAND, "prob", "I came home. I"], columns=40)
+    assert max(map(len, error.split("\n"))) <= 40
+    assert error.split() == run("prob", "I came home. I", code=2).err.split()
+    error = on_terminal([*COMMAND, "info", "-m", "a-model-that-is-not-there.ngp"], columns=40)
+    assert "\n  ngramprob count TEXT -o a-model-that-is-not-there.ngp" in error
