@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, TypeAlias
@@ -108,6 +108,16 @@ class Scratch:
         }
         return Parts(held, bounds)
 
+    def keep_mapped(self, pieces: Iterable[Array], dtype: np.dtype[Any], most: int) -> Array:
+        """Pieces of up to `most` items in all, end to end, as a table to be read at random.
+
+        It takes up room even if it lies in a file, since all of it will be in use.
+        """
+        if most * dtype.itemsize <= self._room:
+            return self._hold(np.concatenate(list(pieces)))
+        path = self._write(pieces)
+        return self._hold(mapped(OnDisk(path, dtype, (os.path.getsize(path) // dtype.itemsize,))))
+
     def _hold(self, array: Array) -> Array:
         self._add_room(-array.nbytes)
         weakref.finalize(array, self._add_room, array.nbytes)
@@ -117,13 +127,17 @@ class Scratch:
         self._room += size
 
     def _spill(self, array: Array) -> OnDisk:
+        return OnDisk(self._write([array]), array.dtype, array.shape)
+
+    def _write(self, pieces: Iterable[Array]) -> str:
         path = os.path.join(self.folder, os.urandom(12).hex())
         with (
             write_errors(f"scratch files in {os.path.dirname(self.folder)}"),
             open(path, "xb") as file,
         ):
-            file.write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
-        return OnDisk(path, array.dtype, array.shape)
+            for piece in pieces:
+                file.write(np.ascontiguousarray(piece).reshape(-1).view(np.uint8).data)
+        return path
 
 
 @contextmanager

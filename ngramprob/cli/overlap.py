@@ -1,8 +1,107 @@
-"""The `overlap` command."""
+"""The command that finds shared passages."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ngramprob.cli import model_options, options, reading_options
 from ngramprob.cli.command import command
+from ngramprob.cli.options import flag
+from ngramprob.core.escaping import shortened
+from ngramprob.core.wording import counted
+
+if TYPE_CHECKING:
+    from ngramprob import Model, Reading, Rows
+    from ngramprob.cli.output import Output
+
+_SHOWN_TEXT = 160  # characters of a passage in a table
 
 
-@command()
-def overlap() -> None:
-    """Find shared passages."""
+@command(
+    options.files,
+    model_options.model,
+    options.order("The least number of tokens in a run.", 13),
+    flag("--passages", help="List the passages, and not their sums for each document or pair."),
+    click.option(
+        "--per",
+        metavar="FIELD[:STEP]",
+        help="With no file: sum what each two groups share. As in document, author, year:10.",
+    ),
+    flag("-i", "--ignore-case", help="Match any letter case."),
+    click.option(
+        "--punctuation/--no-punctuation",
+        default=True,
+        show_default=True,
+        help="Whether to compare punctuation, or pass over it.",
+    ),
+    options.with_fields,
+    options.limit,
+    reading_options.reading,
+    options.machine,
+    options.output,
+    memory_advice="Give a lower --memory, a higher -n, or fewer files at a time.",
+)
+def overlap(
+    files: tuple[str, ...],
+    model: Model,
+    order: int,
+    passages: bool,
+    per: str | None,
+    ignore_case: bool,
+    punctuation: bool,
+    with_fields: str,
+    limit: int | None,
+    reading: Reading,
+    memory: str | None,
+    temp_dir: str | None,
+    jobs: int | None,
+    out: Output,
+) -> None:
+    """Find passages shared with the corpus, or in it.
+
+    Each document of the files gets a row: how many of its tokens lie in a run that the corpus has
+    too. A file named - is standard input. With no file, the rows are the corpus's own repeats.
+
+    ngramprob overlap test.jsonl --with id
+    ngramprob overlap essay.txt --passages -n 8 -i --no-punctuation
+    ngramprob overlap
+    ngramprob overlap --per document
+    """
+    is_by_document, limit = bool(files) and not passages, out.limit(limit)
+    with out.progress() as progress:
+        rows = model.overlap(
+            files or None,
+            order=order,
+            passages=passages,
+            per=per,
+            ignore_case=ignore_case,
+            punctuation=punctuation,
+            fields=with_fields,
+            limit=None if is_by_document else limit,
+            reading=reading,
+            memory=memory,
+            temp_dir=temp_dir,
+            jobs=jobs,
+            progress=progress,
+        )
+    caption = f"{model.title} · runs of {counted(order, 'token')} or more"
+    if is_by_document:
+        totals = _totals(rows) if out.format == "table" else ""
+        out.rows(rows.head(limit), "share", caption, footer=totals)
+    elif out.is_pretty and "text" in rows.fields:
+        texts = [shortened(text, _SHOWN_TEXT) for text in rows.column("text")]
+        out.rows(rows.with_columns(text=texts), "tokens", caption)
+    else:
+        out.rows(rows, "tokens", caption)
+    out.left_out(model)
+
+
+def _totals(rows: Rows[Any]) -> str:
+    covered, tokens = rows.column("covered"), sum(rows.column("tokens"))
+    return (
+        f"Overlap in {len(covered) - covered.count(0):,} of {counted(len(rows), 'document')}, "
+        f"and in {sum(covered):,} of {counted(tokens, 'token')} "
+        f"({sum(covered) / max(tokens, 1):.2%})."
+    )

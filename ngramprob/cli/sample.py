@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     number("--min-tokens", default=1, help="Reject shorter sentences."),
     number("--max-tokens", least=1, help="Reject longer sentences."),
     flag("--novel", help="Reject sentences that stand in the corpus."),
+    number("--max-copy", least=1, help="Reject those with a longer run of tokens from the corpus."),
     options.output,
     memory_advice="Draw fewer sentences at a time (-k), or raise the limit on this process.",
 )
@@ -55,6 +56,7 @@ def sample(
     min_tokens: int,
     max_tokens: int | None,
     novel: bool,
+    max_copy: int | None,
     out: Output,
 ) -> None:
     """Draw sentences from the Markov chain.
@@ -63,6 +65,7 @@ def sample(
 
     ngramprob sample -k 5 --seed 1
     ngramprob sample Mr. Darcy --novel --max-tokens 20
+    ngramprob sample --max-copy 6
     """
     start = " ".join(words)
     with out.spelling(model, start):
@@ -77,6 +80,7 @@ def sample(
             min_tokens=min_tokens,
             max_tokens=max_tokens,
             novel=novel,
+            max_copy=max_copy,
         )
         if out.is_default:
             out.text(rows, "text")

@@ -7,9 +7,10 @@ from itertools import accumulate
 
 import numpy as np
 
-from ngramprob.core.arrays import Array, bounds_of, slabs
+from ngramprob.core.arrays import Array, bounds_of, sort_with_origins
 from ngramprob.core.cells import Cells, join
 from ngramprob.core.hashing import digests
+from ngramprob.core.paging import release
 from ngramprob.core.settings import BOS, EOS, GAP, UNK, Settings, lowercase
 from ngramprob.corpus.text import StoredText
 from ngramprob.tokens.chunks import ascii_spaces
@@ -23,6 +24,7 @@ _CHARACTER = re.compile(f"{COLOUR_CODE}|.", re.DOTALL)
 # What may have been taken out of a token: the underscore of _any_thing, or a break at a line end.
 _DROPPED = r"[-‐_]?\s*+"
 _LONGEST_WORD = 500
+_SLAB = 1 << 20
 
 Span = tuple[int, int]
 
@@ -41,7 +43,7 @@ class Excerpts:
         Each distinct chunk is aligned with its tokens once.
         """
         ids, vocabulary = self._stream.ids, self._stream.vocabulary
-        offsets = self._offsets.take(positions).astype(np.int64)
+        offsets = self.chunk_starts(positions)
         firsts, ends = self._chunk_edge(positions, -1), self._chunk_edge(positions, 1) + 1
         stops = np.where(ends < len(ids), self._offsets.take(ends, mode="clip"), len(self._text))
         chunks = join(self._stretches(offsets, stops))
@@ -58,6 +60,10 @@ class Excerpts:
         table = np.array([span for spans in aligned for span in spans], np.int64).reshape(-1, 2)
         rows = bounds_of((ends - firsts)[examples])[places] + positions - firsts
         return table[rows, 0] + offsets, table[rows, 1] + offsets
+
+    def chunk_starts(self, positions: Array) -> Array:
+        """The first byte of each token's chunk, which is on the token's line."""
+        return self._offsets.take(positions).astype(np.int64)
 
     def _chunk_edge(self, positions: Array, step: int) -> Array:
         """The first, or last, position that shares each position's chunk."""
@@ -113,17 +119,24 @@ class Excerpts:
 
     def lines(self, places: Array, documents: Array) -> Array:
         """The line in its source of each byte. All of a record is on the record's line."""
-        origins = self._document_bytes[documents]
-        first = origins.min(initial=len(self._text))
-        text = self._text[first : places.max(initial=0)]
-        found = [
-            np.flatnonzero(text[part] == ord("\n")) + part.start
-            for part in slabs(len(text), 1 << 20)
-        ]
-        line_ends = np.concatenate([places[:0], *found]) + first
-        within = line_ends.searchsorted(places) - line_ends.searchsorted(origins) + 1
-        records = self._documents.columns.lines[documents]
-        return np.where(records > 0, records, within)
+        lines = self._documents.columns.lines[documents].astype(np.int64)
+        in_files = np.flatnonzero(lines == 0)
+        origins = self._document_bytes[documents[in_files]]
+        at_origins, at_places = self._line_ends(np.append(origins, places[in_files])).reshape(2, -1)
+        lines[in_files] = at_places - at_origins + 1
+        return lines
+
+    def _line_ends(self, places: Array) -> Array:
+        """How many lines end between the first of some bytes and each of them."""
+        ordered, origins = sort_with_origins(places)
+        counts, before = np.zeros(len(places), np.int64), 0
+        for start in range(ordered[0], ordered[-1] + 1, _SLAB) if len(places) else ():
+            ends = start + np.flatnonzero(self._text[start : start + _SLAB] == ord("\n"))
+            here = slice(*ordered.searchsorted([start, start + _SLAB]))
+            counts[origins[here]] = before + ends.searchsorted(ordered[here])
+            before += len(ends)
+            release(self._text)
+        return counts
 
 
 def _continues(data: Array) -> Array:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,9 @@ from ngramprob.lm.language_model import LanguageModel
 from ngramprob.lm.urns import Shape
 from ngramprob.reading.report import Report
 from ngramprob.tokens.detokenize import Detokenizer
+
+if TYPE_CHECKING:
+    from ngramprob.lm.copying import CopyLimit
 
 _LONGEST = 1000  # where a sentence is cut off, unless told otherwise
 _LONGEST_STREAM = 100  # the same for text that was counted without sentences
@@ -44,6 +47,7 @@ class Conditions(NamedTuple):
     max_tokens: int | None = None
     absent_from: Stream | None = None
     """A corpus that must not have the sentence."""
+    copy_limit: "CopyLimit | None" = None
 
 
 class _Drawn(NamedTuple):
@@ -75,12 +79,13 @@ class Sampler:
         # Earlier sentences of the start are written out, and have no part in the chain.
         self._start_words = [token for token in start.tokens if token not in (BOS, EOS)]
         self._start_ids = context.ids[1:] if context.tokens[:1] == [BOS] else context.ids
+        self._written_ids = self._vocabulary.ids_of_all(self._start_words)
         self._conditions = conditions
         # Reshaped, or with long sentences, a batch must allow for all running on to the limit.
         self._ends_soon = shape == Shape() and model.sentence_length < 100
 
         is_stream = self._settings.sentences == "none"
-        shortest, longest, _ = conditions
+        shortest, longest = conditions.min_tokens, conditions.max_tokens
         self._cuts = longest is None or is_stream
         if longest is None:
             usual = _LONGEST_STREAM if is_stream else _LONGEST
@@ -89,6 +94,13 @@ class Sampler:
         require(shortest <= longest, "--min-tokens is more than --max-tokens.")
         require(len(self._start_ids) <= longest, "The start phrase is longer than --max-tokens.")
         self._steps = longest - len(self._start_ids)
+        if limit := conditions.copy_limit:
+            ids = np.array(self._written_ids, np.int64)
+            if limit.is_exceeded(ids, np.array([len(ids)])).any():
+                raise NoAnswerError(
+                    f"The start phrase alone copies more than {counted(limit.most, 'token')} in a "
+                    "row from the corpus. Shorten it, or raise --max-copy."
+                )
 
     def sample(self, count: int, seed: int | None, report: Report) -> Rows[Sample]:
         """The first `count` acceptable ones of the seed's endless series of sentences."""
@@ -152,7 +164,10 @@ class Sampler:
             before = [self._vocabulary.bos, *self._start_ids]
             ids, sizes = _framed(drawn, before, [self._vocabulary.eos])
             fits &= corpus.match(Phrases(ids, bounds_of(sizes))).counts() == 0
-        return np.flatnonzero(fits)
+        fitting = np.flatnonzero(fits)
+        if limit := self._conditions.copy_limit:
+            return fitting[~limit.is_exceeded(*_framed(drawn.only(fitting), self._written_ids, []))]
+        return fitting
 
     def _rows(self, drawn: _Drawn) -> Rows[Sample]:
         vocabulary = self._vocabulary
@@ -181,13 +196,15 @@ class Sampler:
         return Rows(Sample, len(sizes), {"text": texts, "tokens": tokens})
 
     def _why_not(self, tries: int) -> str:
-        shortest, longest, absent_from = self._conditions
+        shortest, longest, absent_from, copy_limit = self._conditions
         conditions = {
             f"at least {shortest} tokens long": shortest > 1,
             f"at most {longest} tokens long": not self._cuts,
             "absent from the corpus": absent_from is not None,
         }
         wanted = [condition for condition, applies in conditions.items() if applies]
+        if copy_limit:
+            wanted.append(f"free of copied runs of more than {counted(copy_limit.most, 'token')}")
         return (
             f"None of {tries:,} sentences drawn in a row was "
             f"{' and '.join(wanted) or 'non-empty'}. "

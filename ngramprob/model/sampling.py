@@ -27,8 +27,12 @@ class Sampling(Base):
         min_tokens: int = 1,
         max_tokens: int | None = None,
         novel: bool = False,
+        max_copy: int | None = None,
     ) -> Rows[Sample]:
-        """Sentences from the Markov chain. A seed gives the same ones on every machine."""
+        """Sentences from the Markov chain. A seed gives the same ones on every machine.
+
+        With `max_copy`, none has a run of more tokens than that from the corpus.
+        """
         from ngramprob.lm.sampling import Conditions, Sampler
         from ngramprob.lm.urns import Shape
 
@@ -39,5 +43,11 @@ class Sampling(Base):
         conditions = Conditions(
             min_tokens, max_tokens, held.text("--novel").stream if novel else None
         )
+        if max_copy is not None:
+            from ngramprob.lm.copying import CopyLimit
+
+            conditions = conditions._replace(
+                copy_limit=CopyLimit(held.text("--max-copy"), max_copy)
+            )
         sampler = Sampler(model, self.settings, query, Shape(temperature, top_p), conditions)
         return sampler.sample(limit, seed, self._new_report())

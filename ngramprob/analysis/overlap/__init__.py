@@ -1,0 +1,1 @@
+"""Shared passages: between other texts and the corpus, and within the corpus."""

@@ -1,0 +1,126 @@
+"""For each symbol of one sequence, the longest stretch ending there that another sequence has.
+
+The first becomes a suffix automaton (Blumer and others 1985), and the second is read through it
+once. That takes linear time however either repeats itself, and memory for the first alone.
+"""
+
+from array import array
+from typing import NamedTuple
+
+import numpy as np
+
+from ngramprob.core.arrays import Array
+
+_ROOT = 0
+_NOWHERE = np.iinfo(np.int64).max
+
+
+class Longest(NamedTuple):
+    """A stretch for each symbol of the first sequence."""
+
+    lengths: Array
+    """In symbols; 0 if the second sequence lacks the symbol."""
+    states: Array
+    """Equal for equal stretches."""
+    counts: Array
+    """How often the second sequence has it."""
+    ends: Array
+    """The place at which it first ends there."""
+
+
+class Automaton:
+    """A *state* stands for all the stretches that end at the same indices of the sequence.
+
+    They are the longest one, of `lengths[state]` symbols, and its suffixes down to the next that
+    ends elsewhere too. That one is the longest of `links[state]`.
+    """
+
+    def __init__(self, symbols: Array) -> None:
+        self._moves: list[dict[int, int]] = [{}]
+        self._links, self._lengths = array("q", [-1]), array("q", [0])
+        self._prefixes = array("q", [_ROOT])  # the state of each beginning of the sequence
+        for symbol in symbols.tolist():
+            self._prefixes.append(self._extend(self._prefixes[-1], symbol))
+
+        size = len(self._moves)
+        self._at = _ROOT, 0
+        # How often reading stopped at each state, and where first.
+        self._visits, self._first_visits = np.zeros(size, np.int64), np.full(size, _NOWHERE)
+        # The same for only those visits that had matched the most symbols, and that number.
+        self._bests, self._first_bests = np.zeros(size, np.int64), np.full(size, _NOWHERE)
+        self._most = np.zeros(size, np.int64)
+
+    def _add(self, moves: dict[int, int], link: int, length: int) -> int:
+        self._moves.append(moves)
+        self._links.append(link)
+        self._lengths.append(length)
+        return len(self._moves) - 1
+
+    def _extend(self, state: int, symbol: int) -> int:
+        """The state of the whole sequence, once the symbol is added to it."""
+        moves, links, lengths = self._moves, self._links, self._lengths
+        new = self._add({}, _ROOT, lengths[state] + 1)
+        while state >= 0 and symbol not in moves[state]:
+            moves[state][symbol] = new
+            state = links[state]
+        if state < 0:
+            return new
+        target = links[new] = moves[state][symbol]
+        if lengths[target] > lengths[state] + 1:  # only its shorter stretches end here too
+            shorter = self._add(moves[target].copy(), links[target], lengths[state] + 1)
+            links[new] = links[target] = shorter
+            while state >= 0 and moves[state][symbol] == target:
+                moves[state][symbol] = shorter
+                state = links[state]
+        return new
+
+    def read(self, symbols: Array, follows: Array, ends: Array) -> None:
+        """More of the second sequence, all of whose symbols the first has.
+
+        `follows` says whether each goes on from the one before, and `ends` has their places.
+        """
+        moves, links, lengths = self._moves, self._links, self._lengths
+        (state, matched), states, matches = self._at, array("q"), array("q")
+        for symbol, goes_on in zip(symbols.tolist(), follows.tolist(), strict=True):
+            if not goes_on:
+                state, matched = _ROOT, 0
+            while symbol not in moves[state]:
+                state = links[state]
+                matched = lengths[state]
+            state, matched = moves[state][symbol], matched + 1
+            states.append(state)
+            matches.append(matched)
+        self._at = state, matched
+        visited, once = np.asarray(states), np.ones(len(states), np.int64)
+        np.add.at(self._visits, visited, once)
+        np.minimum.at(self._first_visits, visited, ends)
+        self._note_bests(visited, np.asarray(matches), once, ends)
+
+    def _note_bests(self, states: Array, matched: Array, counts: Array, ends: Array) -> None:
+        beaten = states[matched > self._most[states]]
+        self._bests[beaten], self._first_bests[beaten] = 0, _NOWHERE
+        np.maximum.at(self._most, states, matched)
+        is_best = matched == self._most[states]
+        np.add.at(self._bests, states[is_best], counts[is_best])
+        np.minimum.at(self._first_bests, states[is_best], ends[is_best])
+
+    def longest(self) -> Longest:
+        """Call it once, when all is read."""
+        links, lengths = self._links, np.asarray(self._lengths)
+        shortest_first = np.argsort(lengths, kind="stable")[1:]
+        # A visit to a state is also one to its link, with all of that matched.
+        visits, first_visits = self._visits.data, self._first_visits.data
+        for state in shortest_first[::-1].data:
+            visits[links[state]] += visits[state]
+            first_visits[links[state]] = min(first_visits[links[state]], first_visits[state])
+        seen = shortest_first[self._visits[shortest_first] > 0]
+        above = np.asarray(links)[seen]
+        self._note_bests(above, lengths[above], self._visits[seen], self._first_visits[seen])
+
+        # A state that had no visit takes the answer of its link.
+        answers = np.arange(len(lengths))
+        answer_of = answers.data
+        for state in shortest_first[self._visits[shortest_first] == 0].data:
+            answer_of[state] = answer_of[links[state]]
+        states = answers[np.asarray(self._prefixes)[1:]]
+        return Longest(self._most[states], states, self._bests[states], self._first_bests[states])

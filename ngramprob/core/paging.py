@@ -1,0 +1,20 @@
+"""Keeping a pass over a mapped file from counting as the process's memory."""
+
+import mmap
+import sys
+
+from ngramprob.core.arrays import Array
+
+
+def release(array: Array) -> None:
+    """If the array lies in a file that is mapped for reading, let go of the pages read so far.
+
+    They stay in the system's cache, and come back when they are next read.
+    """
+    owner: object = array
+    while hasattr(owner, "base"):
+        owner = owner.base
+    if isinstance(owner, memoryview):
+        owner = owner.obj
+    if sys.platform != "win32" and isinstance(owner, mmap.mmap):
+        owner.madvise(mmap.MADV_DONTNEED)
