@@ -46,15 +46,15 @@ class Running:
             release(ids)
             yield part.start, codes
 
-    def pieces(self) -> Iterator[Array]:
+    def parts(self) -> Iterator[Array]:
         """The codes, end to end."""
         return (codes[codes != _SKIPPED] for _, codes in self._coded())
 
     def blocks(self, n: int) -> Iterator[tuple[int, Array]]:
         """Blocks and their first places. Every window of n codes lies whole in exactly one."""
         first, carried = 0, self.codes[:0]
-        for piece in self.pieces():
-            block = np.concatenate([carried, piece])
+        for part in self.parts():
+            block = np.concatenate([carried, part])
             yield first, block
             windows = max(len(block) - n + 1, 0)
             first, carried = first + windows, block[windows:]

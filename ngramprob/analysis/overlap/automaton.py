@@ -11,7 +11,7 @@ import numpy as np
 
 from ngramprob.core.arrays import Array
 
-_ROOT = 0
+_ROOT, _NONE = 0, -1
 _NOWHERE = np.iinfo(np.int64).max
 
 
@@ -28,6 +28,32 @@ class Longest(NamedTuple):
     """The place at which it first ends there."""
 
 
+class _Moves:
+    """Where each symbol leads from each state. Most have one move, and need no dict for it."""
+
+    def __init__(self) -> None:
+        self._symbols, self._targets = array("q"), array("q")
+        self._others: dict[int, dict[int, int]] = {}
+
+    def add_state(self, like: int) -> None:
+        """With the moves of another, unless that is _NONE."""
+        self._symbols.append(_NONE if like == _NONE else self._symbols[like])
+        self._targets.append(_NONE if like == _NONE else self._targets[like])
+        if like in self._others:
+            self._others[len(self._symbols) - 1] = self._others[like].copy()
+
+    def get(self, state: int, symbol: int) -> int:
+        if self._symbols[state] == symbol:
+            return self._targets[state]
+        return self._others[state].get(symbol, _NONE) if state in self._others else _NONE
+
+    def set(self, state: int, symbol: int, target: int) -> None:
+        if self._symbols[state] in (_NONE, symbol):
+            self._symbols[state], self._targets[state] = symbol, target
+        else:
+            self._others.setdefault(state, {})[symbol] = target
+
+
 class Automaton:
     """A *state* stands for all the stretches that end at the same indices of the sequence.
 
@@ -36,13 +62,13 @@ class Automaton:
     """
 
     def __init__(self, symbols: Array) -> None:
-        self._moves: list[dict[int, int]] = [{}]
-        self._links, self._lengths = array("q", [-1]), array("q", [0])
-        self._prefixes = array("q", [_ROOT])  # the state of each beginning of the sequence
-        for symbol in symbols.tolist():
+        """The symbols are 0 or more."""
+        self._moves, self._links, self._lengths = _Moves(), array("q"), array("q")
+        self._prefixes = array("q", [self._add(_NONE, _NONE, 0)])  # the state of each beginning
+        for symbol in symbols.data:
             self._prefixes.append(self._extend(self._prefixes[-1], symbol))
 
-        size = len(self._moves)
+        size = len(self._links)
         self._at = _ROOT, 0
         # How often reading stopped at each state, and where first.
         self._visits, self._first_visits = np.zeros(size, np.int64), np.full(size, _NOWHERE)
@@ -50,27 +76,27 @@ class Automaton:
         self._bests, self._first_bests = np.zeros(size, np.int64), np.full(size, _NOWHERE)
         self._most = np.zeros(size, np.int64)
 
-    def _add(self, moves: dict[int, int], link: int, length: int) -> int:
-        self._moves.append(moves)
+    def _add(self, like: int, link: int, length: int) -> int:
+        self._moves.add_state(like)
         self._links.append(link)
         self._lengths.append(length)
-        return len(self._moves) - 1
+        return len(self._links) - 1
 
     def _extend(self, state: int, symbol: int) -> int:
         """The state of the whole sequence, once the symbol is added to it."""
         moves, links, lengths = self._moves, self._links, self._lengths
-        new = self._add({}, _ROOT, lengths[state] + 1)
-        while state >= 0 and symbol not in moves[state]:
-            moves[state][symbol] = new
+        new = self._add(_NONE, _ROOT, lengths[state] + 1)
+        while state != _NONE and moves.get(state, symbol) == _NONE:
+            moves.set(state, symbol, new)
             state = links[state]
-        if state < 0:
+        if state == _NONE:
             return new
-        target = links[new] = moves[state][symbol]
+        target = links[new] = moves.get(state, symbol)
         if lengths[target] > lengths[state] + 1:  # only its shorter stretches end here too
-            shorter = self._add(moves[target].copy(), links[target], lengths[state] + 1)
+            shorter = self._add(target, links[target], lengths[state] + 1)
             links[new] = links[target] = shorter
-            while state >= 0 and moves[state][symbol] == target:
-                moves[state][symbol] = shorter
+            while state != _NONE and moves.get(state, symbol) == target:
+                moves.set(state, symbol, shorter)
                 state = links[state]
         return new
 
@@ -79,15 +105,15 @@ class Automaton:
 
         `follows` says whether each goes on from the one before, and `ends` has their places.
         """
-        moves, links, lengths = self._moves, self._links, self._lengths
+        move, links, lengths = self._moves.get, self._links, self._lengths
         (state, matched), states, matches = self._at, array("q"), array("q")
-        for symbol, goes_on in zip(symbols.tolist(), follows.tolist(), strict=True):
+        for symbol, goes_on in zip(symbols.data, follows.data, strict=True):
             if not goes_on:
                 state, matched = _ROOT, 0
-            while symbol not in moves[state]:
+            while (target := move(state, symbol)) == _NONE:
                 state = links[state]
                 matched = lengths[state]
-            state, matched = moves[state][symbol], matched + 1
+            state, matched = target, matched + 1
             states.append(state)
             matches.append(matched)
         self._at = state, matched

@@ -33,7 +33,7 @@ class Repeated(NamedTuple):
 
 def repeated_passages(corpus: Running, n: int, resources: Resources) -> Iterator[Repeated]:
     most = len(corpus.text.stream.ids)
-    codes = resources.scratch.keep_mapped(corpus.pieces(), corpus.codes.dtype, most)
+    codes = resources.scratch.keep_mapped(corpus.parts(), corpus.codes.dtype, most)
     seeds = _seeds(codes, n, resources)
     firsts, seconds, counts = seeds.gather(lambda own: (own.firsts, own.seconds, own.sizes))
     gaps = _gaps(firsts, seconds - firsts, counts, len(codes))

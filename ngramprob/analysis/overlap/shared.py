@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngramprob.analysis.overlap.automaton import Automaton
+from ngramprob.analysis.overlap.automaton import Automaton, Longest
 from ngramprob.building.resources import Resources
 from ngramprob.building.scratch import Scratch, Stored, consume_all
-from ngramprob.core.arrays import Array, bounds_of, ranges, run_lengths
+from ngramprob.core.arrays import Array, bounds_of, ranges
 from ngramprob.corpus.running import Running
 from ngramprob.corpus.windows import WindowIndex
 
 _HELD = 16 << 20  # bytes of what the pass finds; the rest waits on disk
-_APART = -1  # a symbol between two pieces that are not neighbours
+_APART = 0  # stands between pieces that are not neighbours. It names none: place 0 is a BREAK
 
 
 class Stretches(NamedTuple):
@@ -41,11 +41,15 @@ class _Runs(NamedTuple):
     sizes: Array
 
     @classmethod
-    def of(cls, places: Array, names: Array) -> "_Runs":
-        is_new = np.ones(len(places), bool)
-        is_new[1:] = (np.diff(places) != 1) | (np.diff(names) != 1)
+    def of_windows(cls, places: Array, names: Array) -> "_Runs":
+        return cls(places, names, np.ones(len(places), np.int64)).joined()
+
+    def joined(self) -> "_Runs":
+        """With each that goes on from the one before it, in place and in name, added to that."""
+        is_new = ~self.follow(-1)
+        is_new[1:] |= np.diff(self.names) != self.sizes[:-1]
         heads = np.flatnonzero(is_new)
-        return cls(places[heads], names[heads], run_lengths(heads, len(places)))
+        return _Runs(self.places[heads], self.names[heads], np.add.reduceat(self.sizes, heads))
 
     def cut_at(self, cuts: Array) -> "_Runs":
         """Cut before each of some sorted names, among which are those at the runs' edges."""
@@ -61,29 +65,40 @@ class _Runs(NamedTuple):
         return np.asarray(self.places == np.append(stop, self.places + self.sizes)[:-1])
 
 
-def shared_stretches(other: Running, corpus: Running, n: int, resources: Resources) -> Stretches:
-    index = WindowIndex(np.concatenate(list(other.pieces())), n)
-    own, scratch = _Runs.of(index.places, index.names), Scratch(resources.scratch.folder, _HELD)
+def _in_pieces(
+    other: Running, corpus: Running, n: int, resources: Resources
+) -> tuple[_Runs, Iterator[_Runs]]:
+    """What each text shares with the other, cut so that two pieces are equal or share no window."""
+    index = WindowIndex(np.concatenate(list(other.parts())), n)
+    own = _Runs.of_windows(index.places, index.names)
     # By name: the windows that the corpus has, and those before which some run starts or stops.
     is_found, is_cut = np.zeros((2, len(index.codes) + 1), bool)
     is_cut[own.names] = is_cut[own.names + own.sizes] = True
-    waiting: list[Stored] = []
+    scratch, waiting = Scratch(resources.scratch.folder, _HELD), list[Stored]()
     for runs in _found_runs(index, corpus, resources):
         is_found[ranges(runs.names, runs.sizes)] = True
         is_cut[runs.names] = is_cut[runs.names + runs.sizes] = True
-        waiting.append(scratch.keep(np.array(runs)))
-
+        if len(runs.places):
+            waiting.append(scratch.keep(np.array(runs)))
     cuts = np.flatnonzero(is_cut)
-    pieces = own.cut_at(cuts)
-    pieces = _Runs._make(column[is_found[pieces.names]] for column in pieces)
+    own = own.cut_at(cuts)
+    theirs = (_Runs(*columns).cut_at(cuts) for columns in consume_all(waiting))
+    return _Runs._make(column[is_found[own.names]] for column in own), theirs
+
+
+def _matched(pieces: _Runs, theirs: Iterator[_Runs]) -> Longest:
     gaps = np.flatnonzero(~pieces.follow(-1))
     automaton, stop = Automaton(np.insert(pieces.names, gaps, _APART)), -1
-    for runs in (_Runs(*columns).cut_at(cuts) for columns in consume_all(waiting)):
+    for runs in theirs:
         automaton.read(runs.names, runs.follow(stop), runs.places + runs.sizes)
         stop = runs.places[-1] + runs.sizes[-1]
     at_gaps = gaps + np.arange(len(gaps))
-    lengths, kinds, counts, ends = (np.delete(column, at_gaps) for column in automaton.longest())
+    return Longest._make(np.delete(column, at_gaps) for column in automaton.longest())
 
+
+def shared_stretches(other: Running, corpus: Running, n: int, resources: Resources) -> Stretches:
+    pieces, theirs = _in_pieces(other, corpus, n, resources)
+    lengths, kinds, counts, ends = _matched(pieces, theirs)
     # A stretch is left out if the one that ends at the next piece holds it.
     lasts = np.flatnonzero(np.append(lengths[1:], 0) <= lengths)
     firsts, before = lasts + 1 - lengths[lasts], bounds_of(pieces.sizes)
@@ -94,12 +109,17 @@ def shared_stretches(other: Running, corpus: Running, n: int, resources: Resourc
 
 
 def _found_runs(index: WindowIndex, corpus: Running, resources: Resources) -> Iterator[_Runs]:
+    """The corpus's runs, some at a time. None is cut by a block's edge, which would cut pieces."""
+
     def find(task: tuple[int, Array]) -> _Runs:
         first, block = task
         places, names = index.find(block)
-        return _Runs.of(first + places, names)
+        return _Runs.of_windows(first + places, names)
 
-    for (first, _), runs in resources.workers.pairs(find, corpus.blocks(index.n)):
+    last = np.empty((3, 0), np.int64)  # it waits to see whether the next block goes on with it
+    for (first, _), found in resources.workers.pairs(find, corpus.blocks(index.n)):
         resources.progress("scanning", first, corpus.text.tokens)
-        if len(runs.places):
-            yield runs
+        runs = np.array(_Runs(*np.hstack([last, found])).joined())
+        last = runs[:, -1:]
+        yield _Runs(*runs[:, :-1])
+    yield _Runs(*last)
