@@ -1,8 +1,8 @@
 """A language model as a Markov chain that many sentences walk side by side.
 
-Every random number is a hash of the seed, the sentence's number and the step, and every draw is
-integer arithmetic. So a sentence depends on nothing else: not on how many are drawn with it, the
-machine, or NumPy's version.
+Every random number is a hash of the seed, the sentence's number and the step, and each context's
+distribution is worked out by itself. So a sentence depends on nothing else: not on how many are
+drawn with it, the machine, or NumPy's version.
 """
 
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from ngramprob.core.errors import NoAnswerError
 from ngramprob.core.hashing import GOLDEN, mix
 from ngramprob.corpus.vocabulary import MISSING
 from ngramprob.lm.language_model import Fallback, LanguageModel
-from ngramprob.lm.reshaped import ReshapedUrns
+from ngramprob.lm.reshaped import Reshaped
 from ngramprob.lm.urns import TICKET_BITS, Contents, Shape, Urns, ticket
 
 _ESCAPE = -1  # drawn in place of a word: draw again, with a shorter context
@@ -37,7 +37,7 @@ class Chain:
         # Reshaping a smoothed distribution, or normalising scores, takes all of it at once.
         is_smoothed = model.fallback is not Fallback.NOWHERE
         needs_whole = is_smoothed and (shape != Shape() or not model.is_proper)
-        self.reshaped = ReshapedUrns(model, shape, self._hidden) if needs_whole else None
+        self.reshaped = Reshaped(model, shape, self._hidden) if needs_whole else None
 
     def start(self, context: list[int], walkers: int) -> list[Array]:
         nodes = self._model.contexts(self._model.known(np.array(context)))
@@ -86,7 +86,7 @@ class Chain:
         model, trie = self._model, self._trie
         if k == 1:
             sizes = np.array([trie.sizes[1]])
-            return Contents(np.arange(sizes[0]), self._shaped(model.unigrams, sizes), sizes)
+            return Contents(np.arange(sizes[0]), self._shape.apply(model.unigrams, sizes), sizes)
         if trie.sizes[k - 1] == 0:  # no sentence is so long, and every context is MISSING
             return Contents(np.array([_ESCAPE]), np.ones(1), np.ones(1, np.int64))
         starts, followers = trie.children(k, contexts)
@@ -99,11 +99,7 @@ class Chain:
         weights[escapes] = np.where(followers > 0, unseen_mass, 1)
         words, is_word = np.full(len(nodes), _ESCAPE), nodes != MISSING
         words[is_word] = trie.last_words(k, nodes[is_word])
-        return Contents(words, self._shaped(weights, sizes), sizes)
-
-    def _shaped(self, weights: Array, sizes: Array) -> Array:
-        weights, kept = self._shape.apply(weights, np.ones(len(weights)), sizes)
-        return np.asarray(weights * kept)
+        return Contents(words, self._shape.apply(weights, sizes), sizes)
 
 
 def _retrying(draw: Callable[[Array | slice, Array], Array], randoms: Array) -> Array:

@@ -121,6 +121,7 @@ class Sampler:
         origin = seed_of(seed)
         tried = made = since_success = 0
         length = min(self._steps, 32) + 1 if self._ends_soon else self._steps + 1
+        most_tokens = _BATCH_TOKENS // 2 if self._chain.reshaped else 4 * _BATCH_TOKENS  # in vain
         while made < count:
             wanted = math.ceil((count - made) * (tried + 1) / (made + 1))
             size = min(wanted, max(_BATCH_TOKENS // length, 1), _WALKERS)
@@ -129,8 +130,7 @@ class Sampler:
             tried, made = tried + size, made + len(accepted)
             length = len(drawn.ids) // size + 1
             since_success = 0 if len(accepted) else since_success + size
-            patience = min(_PATIENCE, 4 * _BATCH_TOKENS // length)
-            if since_success > (patience // 100 if self._chain.reshaped else patience):
+            if since_success > min(_PATIENCE, most_tokens // length):
                 raise NoAnswerError(self._why_not(since_success))
             if len(accepted):
                 yield drawn if len(accepted) == size else drawn.only(accepted)

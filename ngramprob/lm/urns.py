@@ -7,6 +7,7 @@ import numpy as np
 
 from ngramprob.core.arrays import Array, bounds_of, owners_of, sort_with_origins, tally
 from ngramprob.core.hashing import mix
+from ngramprob.lm.growing import Growing
 
 TICKET_BITS = 31
 _TICKETS = 1 << TICKET_BITS  # how finely a context's distribution is divided
@@ -16,43 +17,38 @@ class Shape(NamedTuple):
     temperature: float = 1.0
     top_p: float = 1.0
 
-    def apply(self, weights: Array, copies: Array, sizes: Array) -> tuple[Array, Array]:
-        """Reshape distributions that lie end to end. They need not sum to 1, before or after.
-
-        An entry stands for `copies` words of its weight. Returns new weights, and the copies kept.
-        """
+    def apply(self, weights: Array, sizes: Array) -> Array:
+        """Reshape distributions that lie end to end. They need not sum to 1, before or after."""
         if self == Shape():
-            return weights, copies
+            return weights
         starts, owners = bounds_of(sizes)[:-1], owners_of(sizes)
         relative = weights / np.maximum.reduceat(weights, starts)[owners]
         if self.temperature == 0:  # only the first of the likeliest words
-            weights = np.where(relative == 1, 1.0, 0.0)
-            return weights, _nucleus(weights, copies, sizes, 0)
+            return _nucleus(np.where(relative == 1, 1.0, 0.0), sizes, 0)
         weights = relative ** (1 / self.temperature)
-        return weights, _nucleus(weights, copies, sizes, self.top_p) if self.top_p < 1 else copies
+        return _nucleus(weights, sizes, self.top_p) if self.top_p < 1 else weights
 
 
-def _nucleus(weights: Array, copies: Array, sizes: Array, share: float) -> Array:
-    """The copies of each entry that stay. A word does while likelier ones hold under `share`."""
+def _nucleus(weights: Array, sizes: Array, share: float) -> Array:
+    """A word keeps its weight while likelier ones hold less than `share`. The others get 0."""
     starts, owners = bounds_of(sizes)[:-1], owners_of(sizes)
-    tickets = _tickets(weights, sizes, copies)
+    tickets = _tickets(weights, sizes)
     _, likeliest_first = sort_with_origins(owners * 2 * _TICKETS + (_TICKETS - tickets))
-    running = bounds_of((tickets * copies)[likeliest_first])
+    running = bounds_of(tickets[likeliest_first])
     held_before = np.empty_like(tickets)  # by the likelier entries of the same distribution
     held_before[likeliest_first] = running[:-1] - running[starts][owners]
     # Tickets are rounded, so a share that is met exactly must not ask for one more word.
-    lacking = max(share * _TICKETS - 1e-7 * _TICKETS, 1) - held_before
-    return np.ceil(lacking / np.maximum(tickets, 1)).clip(0, copies).astype(np.int64)
+    return np.where(held_before < max(share * _TICKETS - 1e-7 * _TICKETS, 1), weights, 0)
 
 
-def _tickets(weights: Array, sizes: Array, copies: Array | int = 1) -> Array:
+def _tickets(weights: Array, sizes: Array) -> Array:
     """Turn each distribution into whole numbers that sum to about _TICKETS."""
-    totals = np.repeat(np.add.reduceat(weights * copies, bounds_of(sizes)[:-1]), sizes)
+    totals = np.repeat(np.add.reduceat(weights, bounds_of(sizes)[:-1]), sizes)
     tickets: Array = np.ceil(weights / totals * (_TICKETS - 1)).astype(np.int64)
     return tickets
 
 
-def ticket_stops(weights: Array, sizes: Array) -> Array:
+def _ticket_stops(weights: Array, sizes: Array) -> Array:
     """Each word's tickets end here. Those of a distribution run from 0 to exactly _TICKETS."""
     bounds, sums = bounds_of(sizes), bounds_of(_tickets(weights, sizes))
     edges = sums[bounds]
@@ -87,8 +83,7 @@ class Urns:
         self._contents = contents
         # Each urn's first entry, and how many it has. The last row is for the MISSING context.
         self._spans = np.zeros((contexts + 1, 2), np.int64)
-        self._words, self._stops, self._guide = np.empty((3, 0), np.int64)
-        self._used = 0
+        self._words, self._stops, self._guide = map(Growing, np.empty((3, 0), np.int64))
 
     def draw(self, contexts: Array, randoms: Array) -> Array:
         """One word from each context's urn."""
@@ -98,31 +93,22 @@ class Urns:
             firsts, sizes = self._spans.take(contexts, axis=0).T
         tickets = ticket(randoms)
         # A guide to the first entry of each cell of tickets saves 40% of sampling.
-        entries = self._guide.take(firsts + (tickets * sizes >> TICKET_BITS))
+        entries = self._guide[firsts + (tickets * sizes >> TICKET_BITS)]
         tickets += firsts << TICKET_BITS
-        entries += self._stops.take(entries) <= tickets  # most cells span at most two entries
-        later = np.flatnonzero(self._stops.take(entries) <= tickets)
-        entries[later] = self._stops[: self._used].searchsorted(tickets[later], "right")
-        return np.asarray(self._words.take(entries))
+        entries += self._stops[entries] <= tickets  # most cells span at most two entries
+        later = np.flatnonzero(self._stops[entries] <= tickets)
+        entries[later] = self._stops.values.searchsorted(tickets[later], "right")
+        return self._words[entries]
 
     def _fill(self, contexts: Array) -> None:
         words, weights, sizes = self._contents(contexts)
-        start, self._used = self._used, self._used + len(words)
+        start, stop = len(self._words), len(self._words) + len(words)
         firsts = start + bounds_of(sizes)[:-1]
         self._spans[contexts] = np.column_stack([firsts, sizes])
         firsts = np.repeat(firsts, sizes)
-        stops = (firsts << TICKET_BITS) + ticket_stops(weights, sizes)
-        cells = (np.arange(start, self._used) - firsts << TICKET_BITS) // np.repeat(sizes, sizes)
+        stops = (firsts << TICKET_BITS) + _ticket_stops(weights, sizes)
+        cells = (np.arange(start, stop) - firsts << TICKET_BITS) // np.repeat(sizes, sizes)
         guide = start + stops.searchsorted((firsts << TICKET_BITS) + cells, "right")
-        self._words = _extended(self._words, start, words)
-        self._stops = _extended(self._stops, start, stops)
-        self._guide = _extended(self._guide, start, guide)
-
-
-def _extended(array: Array, used: int, more: Array) -> Array:
-    """Append to the used part of an array, which doubles when it is full."""
-    if used + len(more) > len(array):
-        array, old = np.empty(2 * (used + len(more)), array.dtype), array
-        array[:used] = old[:used]
-    array[used : used + len(more)] = more
-    return array
+        self._words.extend(words)
+        self._stops.extend(stops)
+        self._guide.extend(guide)

@@ -1,14 +1,19 @@
 import math
 import re
 from collections import Counter
+from unittest import mock
 
 import numpy as np
 import pytest
+from hypothesis import given, settings, strategies as st
 
 import ngramprob
 from ngramprob import InputError, NoAnswerError, Settings
+from ngramprob.lm.reshaped import Reshaped
+from ngramprob.lm.smoothers import SMOOTHERS
+from ngramprob.lm.urns import Shape
 from ngramprob.tokens.detokenize import Detokenizer
-from tests.support import PRIDE, count_ngrams, sentences_of
+from tests.support import PRIDE, WORDS, corpora, count_ngrams, model_of, sentences_of
 
 
 def assert_fits(drawn, shares):
@@ -89,6 +94,58 @@ def test_top_p_reaches_into_words_that_never_followed(smoothing, top_p):
     drawn = followers(rows, "<s> a")
     assert set(drawn) == {row.word for row in ranked[:size]}
     assert_fits(drawn, {row.word: row.probability for row in ranked[:size]})
+
+
+def nucleus(probabilities, temperature, top_p):
+    """The shares of the words that stay, from probabilities in falling order."""
+    weights = (probabilities / probabilities[0]) ** (1 / temperature)
+    kept = weights[np.cumsum(weights) - weights < (top_p - 1e-9) * weights.sum()]
+    return kept / kept.sum()
+
+
+@settings(max_examples=150)
+@given(
+    corpora,
+    st.sampled_from([*sorted(SMOOTHERS.keys() - {"mle"}), "pruned"]),
+    st.integers(1, 4),
+    st.lists(st.sampled_from([*WORDS, "new"]), max_size=4),
+    st.sampled_from([0.002, 0.3, 1, 5]),
+    st.sampled_from([0.001, 0.37, 0.91, 1]),
+)
+def test_reshaped_draws_are_exactly_the_whole_distributions(
+    sentences, smoothing, order, history, temperature, top_p
+):
+    """Evenly spaced points in place of random ones give each word its share, to one point."""
+    model, points = model_of(sentences, order), 2000
+    if smoothing == "pruned":
+        model.export("pruned.arpa", max_ngrams=25)
+        model, smoothing = ngramprob.load("pruned.arpa"), None
+    language = model._holdings.family(smoothing, None, "mle").model
+    vocabulary = language.vocabulary
+    hidden = vocabulary.mask([vocabulary.bos, vocabulary.unk])
+    ids = language.known(np.array(vocabulary.ids_of_all(["<s>", *history])))
+    contexts = language.contexts(ids)
+    probabilities = np.where(hidden, 0, language.distribution(contexts))
+
+    evenly = np.arange(points, dtype=np.uint64) * np.uint64(2**64 // points) + np.uint64(2**40)
+    with mock.patch("ngramprob.lm.reshaped.mix", lambda randoms: randoms):
+        drawn = Reshaped(language, Shape(temperature, top_p), hidden).draw(
+            [np.full(points, node) for node in contexts], evenly
+        )
+    words, firsts, counts = np.unique(drawn[::-1], return_index=True, return_counts=True)
+    words, counts = words[np.argsort(firsts)], counts[np.argsort(firsts)]
+    falling = np.sort(probabilities)[::-1]
+    shares = nucleus(falling, temperature, top_p)
+    common = np.count_nonzero(shares > 2 / points)
+    assert common <= len(words) <= len(shares)
+    assert probabilities[words[:common]] == pytest.approx(falling[:common])
+    assert counts[:common] == pytest.approx(shares[:common] * points, abs=1.01)
+
+
+@pytest.mark.parametrize("shape", [{"top_p": 0.9}, {"temperature": 0.7}])
+def test_a_seed_fixes_reshaped_text_whatever_else_is_drawn(pride, shape):
+    options = {"seed": 1, "smoothing": "kneser-ney", "max_tokens": 30, **shape}
+    assert pride.sample(limit=3, **options) == pride.sample(limit=100, **options)[:3]
 
 
 def test_top_p_keeps_the_more_frequent_of_equally_likely_words():
