@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from ngramprob import Model, Reading, Rows
     from ngramprob.cli.output import Output
 
-_SHOWN_TEXT = 160  # characters of a passage in a table
+_SHOWN_TEXT = 120  # characters of a passage in a table
 
 
 @command(
@@ -87,15 +88,30 @@ def overlap(
             progress=progress,
         )
     caption = f"{model.title} · runs of {counted(order, 'token')} or more"
-    if is_by_document:
-        totals = _totals(rows) if out.format == "table" else ""
-        out.rows(rows.head(limit), "share", caption, footer=totals)
-    elif out.is_pretty and "text" in rows.fields:
-        texts = [shortened(text, _SHOWN_TEXT) for text in rows.column("text")]
-        out.rows(rows.with_columns(text=texts), "tokens", caption)
-    else:
-        out.rows(rows, "tokens", caption)
+    totals = _totals(rows) if is_by_document and out.format == "table" else ""
+    rows = rows.head(limit) if is_by_document else rows
+    if out.is_pretty and "line" in rows.fields:
+        rows = _for_reading(rows)
+    out.rows(rows, "share" if is_by_document else "tokens", caption, footer=totals)
     out.left_out(model)
+
+
+def _for_reading(rows: Rows[Any]) -> Rows[Any]:
+    """Narrower: a source and its line are one column, and a long passage is cut short."""
+    for name, line in (("source", "line"), ("match_source", "match_line")):
+        sources = rows.column(name)
+        # Folders are shown only where they tell files apart.
+        is_in_one = len({os.path.dirname(source) for source in sources if source}) == 1
+        places = [
+            source and f"{os.path.basename(source) if is_in_one else source}:{number}"
+            for source, number in zip(sources, rows.column(line), strict=True)
+        ]
+        rows = rows.with_columns(**{name: places}).only([f for f in rows.fields if f != line])
+    if "text" in rows.fields:
+        return rows.with_columns(
+            text=[shortened(text, _SHOWN_TEXT) for text in rows.column("text")]
+        )
+    return rows
 
 
 def _totals(rows: Rows[Any]) -> str:

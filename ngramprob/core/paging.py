@@ -5,9 +5,11 @@ import sys
 
 from ngramprob.core.arrays import Array
 
+_LARGE = 128 << 20  # bytes
+
 
 def release(array: Array) -> None:
-    """If the array lies in a file that is mapped for reading, let go of the pages read so far.
+    """If a large array lies in a file mapped for reading, let go of the pages read so far.
 
     They stay in the system's cache, and come back when they are next read.
     """
@@ -16,5 +18,5 @@ def release(array: Array) -> None:
         owner = owner.base
     if isinstance(owner, memoryview):
         owner = owner.obj
-    if sys.platform != "win32" and isinstance(owner, mmap.mmap):
+    if sys.platform != "win32" and isinstance(owner, mmap.mmap) and array.nbytes >= _LARGE:
         owner.madvise(mmap.MADV_DONTNEED)

@@ -106,8 +106,8 @@ def running_beside(text: Text, corpus: Running, likeness: Likeness) -> Running:
     known, words = corpus.text.vocabulary, text.vocabulary.all()
     if corpus.text.manifest.fixed_vocabulary:  # as counting it would have done
         ids = np.array(known.ids_of_all(words))
-        ids[ids == MISSING] = known.unk
-    elif likeness.ignore_case:
+        return Running(text, corpus.codes.take(np.where(ids == MISSING, known.unk, ids)))
+    if likeness.ignore_case:
         id_of = {form: id_ for id_, form in enumerate(lowercase_all(known.all()))}
         ids = np.array([id_of.get(form, MISSING) for form in lowercase_all(words)])
     else:

@@ -276,6 +276,15 @@ def test_where_and_unit():
     tags = model.select(unit="upos")
     assert tags.overlap(order=2).total > model.overlap(order=2).total
     assert set(tags.overlap(treebank, order=3).column("share")) == {1}
+    assert not tags.report.remarks
+    assert tags.overlap(texts="DET ADJ NOUN", order=3)[0].share == 1
+    assert "no upos layer" in tags.report.remarks[0]
+
+
+def test_scratch_files_are_removed(pride):
+    Path("scratch").mkdir()
+    assert pride.overlap(order=8, memory="4M", temp_dir="scratch") == pride.overlap(order=8) != []
+    assert not list(Path("scratch").iterdir())
 
 
 def test_a_fixed_vocabulary_says_that_unknown_words_match():

@@ -13,6 +13,7 @@ from ngramprob.analysis.parts import divide
 from ngramprob.building.resources import Resources
 from ngramprob.core.errors import require
 from ngramprob.core.rows import Rows
+from ngramprob.core.settings import WORD
 from ngramprob.core.wording import counted
 from ngramprob.corpus.running import Likeness, running, running_beside
 from ngramprob.corpus.text import Text
@@ -39,6 +40,10 @@ def with_corpus(
         report.remarks.append(
             f"Nothing can be found in {counted(short, 'document')} of fewer than "
             f"{counted(n, 'token')}. A lower -n finds shorter runs."
+        )
+    if corpus_text.unit != WORD and not text.documents.columns.has_tokens.all():
+        report.remarks.append(
+            f"Text without annotation has no {corpus_text.unit} layer, so its words stood for that."
         )
     found = shared_stretches(other, corpus, n, resources)
     if passages:
