@@ -11,7 +11,7 @@ from ngramprob.analysis.overlap.pairs import Parting, Sums
 from ngramprob.analysis.overlap.repeats import Repeated
 from ngramprob.analysis.overlap.shared import Stretches
 from ngramprob.analysis.parts import Division
-from ngramprob.core.arrays import Array, best_first, ratio, run_heads, sort_with_origins
+from ngramprob.core.arrays import Array, best_first, ratio, run_heads, slabs, sort_with_origins
 from ngramprob.core.cells import Cells
 from ngramprob.core.paging import release
 from ngramprob.core.rows import SLAB, Column, Rows
@@ -86,6 +86,16 @@ class _Places:
     @cached_property
     def lines(self) -> Array:
         return self.excerpts.lines(self.excerpts.chunk_starts(self.positions), self.documents)
+
+    @cached_property
+    def spans(self) -> Array:
+        """The first byte of each token, and under those the byte after each."""
+        spans = np.empty((2, len(self._places)), np.int64)
+        for part in slabs(len(self._places), SLAB):
+            spans[:, part] = self.excerpts.spans(self.positions[part])
+            release(self._stored.written)
+            release(self._stored.offsets)
+        return spans
 
     def sources(self, part: slice) -> Cells:
         return self._stored.documents.source_names(self.documents[part])
@@ -162,9 +172,7 @@ def passage_rows(
     seconds, excerpts = _Places(corpus, matches), firsts.excerpts
 
     def text(part: slice) -> Cells:
-        starts, _ = excerpts.spans(firsts.positions[part])
-        _, stops = excerpts.spans(lasts.positions[part])
-        cells = excerpts.between(starts, stops)
+        cells = excerpts.between(firsts.spans[0, part], lasts.spans[1, part])
         release(own.text.stored.written)
         return cells
 
