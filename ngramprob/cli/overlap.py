@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ngramprob.cli import model_options, options, reading_options
-from ngramprob.cli.command import command
+from ngramprob.cli.command import Heading, command, refuse_unless
 from ngramprob.cli.options import flag
 from ngramprob.core.escaping import shortened
 from ngramprob.core.wording import counted
@@ -70,6 +70,7 @@ def overlap(
     ngramprob overlap
     ngramprob overlap --per document
     """
+    refuse_unless(files, "is for files. Name one, or - for standard input", Heading.READING)
     is_by_document, limit = bool(files) and not passages, out.limit(limit)
     with out.progress() as progress:
         rows = model.overlap(

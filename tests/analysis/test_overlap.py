@@ -335,3 +335,4 @@ def test_the_command(use_pride):
     assert "1 of 2 documents, and in 16 of 37 tokens (43.24%)" in screen(
         "overlap", "test.jsonl", "-k", 1
     )
+    assert "is for files" in run("overlap", "--text-field", "body", code=2).err
