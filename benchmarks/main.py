@@ -21,8 +21,10 @@ from benchmarks.harness import (
     under,
     within,
 )
+from benchmarks.overlap import overlap, reshaped
 from benchmarks.parts import parts, patterns
 from benchmarks.reading import reading
+from benchmarks.report import report
 from benchmarks.text import text
 
 N = NGRAMPROB
@@ -187,12 +189,15 @@ SECTIONS = (
     queries,
     calls,
     sample,
+    reshaped,
     kenlm,
     perplexity,
     adapting,
     analysis,
     parts,
     patterns,
+    overlap,
+    report,
 )
 
 

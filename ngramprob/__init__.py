@@ -20,6 +20,11 @@ if TYPE_CHECKING:
     from ngramprob.analysis.dispersion import Dispersion as Dispersion
     from ngramprob.analysis.intervals import Interval as Interval
     from ngramprob.analysis.keyness import Keyword as Keyword
+    from ngramprob.analysis.overlap.rows import (
+        Overlap as Overlap,
+        SharedPassage as SharedPassage,
+        SharingPair as SharingPair,
+    )
     from ngramprob.analysis.results import (
         Conditional as Conditional,
         Neighbour as Neighbour,
@@ -72,6 +77,7 @@ _EXPORTS = {
     "analysis.dispersion": "Dispersion",
     "analysis.intervals": "Interval",
     "analysis.keyness": "Keyword",
+    "analysis.overlap.rows": "Overlap SharedPassage SharingPair",
     "analysis.results": "Conditional Neighbour Ngram Probability Step",
     "analysis.summary": "Document FieldSummary Info Statistics",
     "core.errors": "InputError ModelError NgramprobError NoAnswerError",

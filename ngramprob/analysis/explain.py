@@ -79,7 +79,7 @@ def modelled_steps(family: Family, query: Query) -> Iterator[Step]:
 def _recursion(family: Family, query: Query, index: int) -> Iterator[Step]:
     history = family.history(query.ids[:index])
     model = family.answering(history)
-    contexts = [0, *model.contexts(model.known(np.array(history, np.int64)))]
+    contexts = [0, *model.contexts(model.known(np.array(history, np.int64)).tolist())]
     word = model.known(np.array([query.ids[index]]))
     lower = Step("1 / V", "", "", 1 / model.outcomes)
     for k, context_node in enumerate(contexts, 1):

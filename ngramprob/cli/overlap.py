@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-import os
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from ngramprob.cli import model_options, options, reading_options
 from ngramprob.cli.command import Heading, command, refuse_unless
 from ngramprob.cli.options import flag
-from ngramprob.core.escaping import shortened
-from ngramprob.core.wording import counted
 
 if TYPE_CHECKING:
-    from ngramprob import Model, Reading, Rows
+    from ngramprob import Model, Reading
     from ngramprob.cli.output import Output
-
-_SHOWN_TEXT = 120  # characters of a passage in a table
 
 
 @command(
@@ -81,44 +76,12 @@ def overlap(
             ignore_case=ignore_case,
             punctuation=punctuation,
             fields=with_fields,
-            limit=None if is_by_document else limit,
+            limit=limit,
             reading=reading,
             memory=memory,
             temp_dir=temp_dir,
             jobs=jobs,
             progress=progress,
         )
-    caption = f"{model.title} · runs of {counted(order, 'token')} or more"
-    totals = _totals(rows) if is_by_document and out.format == "table" else ""
-    rows = rows.head(limit) if is_by_document else rows
-    if out.is_pretty and "line" in rows.fields:
-        rows = _for_reading(rows)
-    out.rows(rows, "share" if is_by_document else "tokens", caption, footer=totals)
+    out.show(rows, "share" if is_by_document else "tokens")
     out.left_out(model)
-
-
-def _for_reading(rows: Rows[Any]) -> Rows[Any]:
-    """Narrower: a source and its line are one column, and a long passage is cut short."""
-    for name, line in (("source", "line"), ("match_source", "match_line")):
-        sources = rows.column(name)
-        # Folders are shown only where they tell files apart.
-        is_in_one = len({os.path.dirname(source) for source in sources if source}) == 1
-        places = [
-            source and f"{os.path.basename(source) if is_in_one else source}:{number}"
-            for source, number in zip(sources, rows.column(line), strict=True)
-        ]
-        rows = rows.with_columns(**{name: places}).only([f for f in rows.fields if f != line])
-    if "text" in rows.fields:
-        return rows.with_columns(
-            text=[shortened(text, _SHOWN_TEXT) for text in rows.column("text")]
-        )
-    return rows
-
-
-def _totals(rows: Rows[Any]) -> str:
-    covered, tokens = rows.column("covered"), sum(rows.column("tokens"))
-    return (
-        f"Overlap in {len(covered) - covered.count(0):,} of {counted(len(rows), 'document')}, "
-        f"and in {sum(covered):,} of {counted(tokens, 'token')} "
-        f"({sum(covered) / max(tokens, 1):.2%})."
-    )

@@ -64,13 +64,13 @@ class Counts:
         """The words beside a phrase that is shorter than the order, and how often each is there."""
         k, trie = len(ids) + 1, self.trie
         if side == "next":
-            nodes = trie.children_of(k, trie.walk(np.array([ids], np.int64))[0])
-            words = trie.last_words(k, nodes)
-        else:  # start from every word, and keep those that the phrase follows
-            words = nodes = np.arange(trie.sizes[1])
-            for level, word in enumerate(ids, 2):
-                nodes = trie.find(level, nodes, np.array(word))
-                words, nodes = words[nodes != MISSING], nodes[nodes != MISSING]
+            span = trie.span(k, trie.node_of(ids))
+            return trie.last_words(k, span), self.of(k)[span].astype(np.int64)
+        # Start from every word, and keep those that the phrase follows.
+        words = nodes = np.arange(trie.sizes[1])
+        for level, word in enumerate(ids, 2):
+            nodes = trie.find(level, nodes, np.array(word))
+            words, nodes = words[nodes != MISSING], nodes[nodes != MISSING]
         return words, self.of(k)[nodes].astype(np.int64)
 
     def made_of(self, n: int, wanted: Array, min_count: int = 1) -> tuple[Array, Array]:

@@ -87,11 +87,6 @@ class Trie:
         starts = self.keys[k].searchsorted(first_keys)
         return starts, self.keys[k].searchsorted(first_keys + (1 << self.bits)) - starts
 
-    def children_of(self, k: int, parent: int) -> Array:
-        """The nodes of level k that continue one parent."""
-        span = self.span(k, parent)
-        return np.arange(span.start, span.stop)
-
     def parents(self, k: int, nodes: Array) -> Array:
         return np.zeros_like(nodes) if k == 1 else self.keys[k][nodes] >> self.bits
 

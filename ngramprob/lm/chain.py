@@ -40,7 +40,7 @@ class Chain:
         self.reshaped = Reshaped(model, shape, self._hidden) if needs_whole else None
 
     def start(self, context: list[int], walkers: int) -> list[Array]:
-        nodes = self._model.contexts(self._model.known(np.array(context)))
+        nodes = self._model.contexts(self._model.known(np.array(context)).tolist())
         return [np.full(walkers, node) for node in nodes]
 
     def step(self, state: list[Array], randoms: Array) -> tuple[Array, list[Array]]:

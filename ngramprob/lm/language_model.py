@@ -200,11 +200,10 @@ class LanguageModel(ABC):
         """P(id | the ids before it in its sentence), for a stream. It is 0 at each <s>."""
         return deque(self.stages_along(ids, fresh), maxlen=1)[0].probabilities
 
-    def contexts(self, history: Sequence[int] | Array) -> list[int]:
+    def contexts(self, history: Sequence[int]) -> list[int]:
         """The nodes of a history's last word, its last two words, and so on."""
-        ids = history.tolist() if isinstance(history, np.ndarray) else history
-        lengths = range(1, min(len(ids), self.order - 1) + 1)
-        return [self.trie.node_of(ids[-length:]) for length in lengths]
+        lengths = range(1, min(len(history), self.order - 1) + 1)
+        return [self.trie.node_of(history[-length:]) for length in lengths]
 
     def continuations(self, contexts: Sequence[int]) -> list[Array]:
         """The words that follow each of a history's `contexts`."""
@@ -233,10 +232,4 @@ class LanguageModel(ABC):
             seen = own[:-1] + rest[:-1] * probabilities[places]
             probabilities = own[-1] + rest[-1] * probabilities
             probabilities[places] = seen
-        return probabilities
-
-    def distribution(self, contexts: Sequence[int]) -> Array:
-        """P(w | history) for every id, from the history's `contexts`."""
-        probabilities = self.after(contexts, np.arange(len(self.unigrams)), self.unigrams)
-        probabilities[self.vocabulary.bos] = 0
         return probabilities

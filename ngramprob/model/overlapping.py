@@ -7,8 +7,9 @@ from typing import Any
 
 from ngramprob.core.errors import require
 from ngramprob.core.files import Path
-from ngramprob.core.rows import Rows
+from ngramprob.core.rows import Rows, answering
 from ngramprob.core.settings import UNK, Limits, Progress
+from ngramprob.core.wording import counted
 from ngramprob.model.base import Base, require_limit
 from ngramprob.reading.options import Reading, as_names
 
@@ -75,4 +76,4 @@ class Overlapping(Base):
             self.report.remarks.append(
                 f"Words outside the model's vocabulary are all {UNK}, and so match each other."
             )
-        return rows
+        return answering(rows, title=f"{held.title} · runs of {counted(order, 'token')} or more")

@@ -40,15 +40,17 @@ def render(rows: Rows[Any], fields: Sequence[str], format_: str) -> Iterator[mem
 
     separator = _SEPARATORS[format_]
     opening, closing = ("{", "}\n") if format_ == "json" else ("", "\n")
-    # The first rows go alone. They show how long a row is, and a column that has something to
-    # work out for all rows does so before several threads ask for it.
-    if len(rows):
+    # A few rows go alone before each round of pieces. They show how long rows are by now, and a
+    # column that has something to work out for all rows does so before several threads ask for it.
+    start = 0
+    while start < len(rows):
         first_rows = min(_FIRST_ROWS, rows.slab)
-        first = lines(slice(first_rows))
+        first = lines(slice(start, start + first_rows))
         yield first
         size = min(_PIECE_SIZE * first_rows // len(first) + 1, rows.slab)
-        starts = range(first_rows, len(rows), size)
-        yield from map_on_threads(lines, (slice(start, start + size) for start in starts))
+        starts = range(start + first_rows, len(rows), size)[:64]
+        yield from map_on_threads(lines, (slice(at, at + size) for at in starts))
+        start += first_rows + len(starts) * size
 
 
 def _pieces(values: Values, field: str, format_: str) -> list[Cells | str]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ngramprob.analysis.results import Conditional, Neighbour, Probability
+from ngramprob.core.escaping import shortened
 from ngramprob.core.rows import Rows
 from ngramprob.output.blocks import Block, Caption, More, Table
 
@@ -112,7 +114,7 @@ def _plain(rows: Rows[Any], asked: Asked) -> Layout:
 
 
 def _by_default(rows: Rows[Any], asked: Asked) -> Layout:
-    return Layout(asked.title, _without(rows), "share" if "share" in rows.fields else None)
+    return Layout(asked.title, _without(rows))
 
 
 def _hiding(*hidden: str) -> Callable[[Rows[Any], Asked], Layout]:
@@ -241,6 +243,21 @@ def _documents(rows: Rows[Any], asked: Asked) -> Layout:
     return Layout(asked.title, _without(rows) | texts)
 
 
+def _overlaps(rows: Rows[Any], asked: Asked) -> Layout:
+    """A source and its line are one column, and a long passage is cut short."""
+    columns = _without(rows, "line", "match_line")
+    for name, line in (("source", "line"), ("match_source", "match_line")):
+        # Folders are shown only where they tell files apart.
+        is_in_one = len({os.path.dirname(source) for source in columns[name] if source}) == 1
+        columns[name] = [
+            source and f"{os.path.basename(source) if is_in_one else source}:{number}"
+            for source, number in zip(columns[name], rows.column(line), strict=True)
+        ]
+    if "text" in columns:
+        columns["text"] = [shortened(text, 120) for text in columns["text"]]
+    return Layout(asked.title, columns, footer=asked.footer)
+
+
 _LAYOUTS: dict[str, Callable[[Rows[Any], Asked], Layout]] = {
     "Probability": _estimates,
     "Conditional": _estimates,
@@ -253,6 +270,8 @@ _LAYOUTS: dict[str, Callable[[Rows[Any], Asked], Layout]] = {
     "Factor": _factors,
     "Perplexity": _perplexities,
     "Document": _documents,
+    "Overlap": _overlaps,
+    "SharedPassage": _overlaps,
     "Sample": _hiding("tokens"),
     "Bayes": _hiding(
         "direct", "joint", "independent", "verdict", "first_count", "second_count", "total"

@@ -12,7 +12,7 @@ from ngramprob.analysis.overlap.shared import shared_stretches
 from ngramprob.analysis.parts import divide
 from ngramprob.building.resources import Resources
 from ngramprob.core.errors import require
-from ngramprob.core.rows import Rows
+from ngramprob.core.rows import Rows, answering
 from ngramprob.core.settings import WORD
 from ngramprob.core.wording import counted
 from ngramprob.corpus.running import Likeness, running, running_beside
@@ -48,7 +48,17 @@ def with_corpus(
     found = shared_stretches(other, corpus, n, resources)
     if passages:
         return passage_rows(Listing.of_shared(found), other, corpus, fields, limit)
-    return document_rows(other, corpus, found, fields).head(limit)
+    rows = document_rows(other, corpus, found, fields)
+    return answering(rows, footer=_totals(rows)).head(limit)
+
+
+def _totals(rows: Rows[Any]) -> str:
+    covered, tokens = rows.column("covered"), sum(rows.column("tokens"))
+    return (
+        f"Overlap in {len(covered) - covered.count(0):,} of {counted(len(rows), 'document')}, "
+        f"and in {sum(covered):,} of {counted(tokens, 'token')} "
+        f"({sum(covered) / max(tokens, 1):.2%})."
+    )
 
 
 def in_corpus(

@@ -14,7 +14,7 @@ from ngramprob.analysis.parts import Division
 from ngramprob.core.arrays import Array, best_first, ratio, run_heads, slabs, sort_with_origins
 from ngramprob.core.cells import Cells
 from ngramprob.core.paging import release
-from ngramprob.core.rows import SLAB, Column, Rows
+from ngramprob.core.rows import SLAB, Answer, Column, Rows
 from ngramprob.corpus.excerpts import Excerpts
 from ngramprob.corpus.running import Running
 
@@ -23,7 +23,7 @@ _LEAST_ROWS = 16
 
 
 @dataclass(frozen=True)
-class Overlap:
+class Overlap(Answer):
     """How much of one document the corpus has."""
 
     source: str
@@ -41,7 +41,7 @@ class Overlap:
 
 
 @dataclass(frozen=True)
-class SharedPassage:
+class SharedPassage(Answer):
     tokens: int
     count: int
     """How often the corpus has it."""
@@ -56,7 +56,7 @@ class SharedPassage:
 
 
 @dataclass(frozen=True)
-class SharingPair:
+class SharingPair(Answer):
     """Two documents, or two groups of them."""
 
     tokens: int
