@@ -1,6 +1,7 @@
 """Records in; the columns of the fields that are to be kept out."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import chain
@@ -17,14 +18,74 @@ ALL = "*"
 _MAY_CHANGE = re.compile(r"[^!-\-/-~]")  # anything but ASCII, and its spaces and periods
 
 
-def kept_fields(
-    records: Sequence[dict[str, Any]], wanted: Sequence[str], file: File
-) -> dict[str, list[str]]:
-    keys = list(dict.fromkeys(chain.from_iterable(records)))
-    columns: dict[str, list[Any]] = {}
-    for name in wanted:
-        columns.update(_all(records, keys, file) if name == ALL else _named(records, keys, name))
-    return {name: field_values(values) for name, values in columns.items()}
+class Keeper:
+    """Gathers the fields of some records, to give those that are wanted as columns.
+
+    Records with the same names in the same order have one *shape*, and their values stand end to
+    end in one list. Holding no record itself saves an eighth of a count that keeps five fields.
+    """
+
+    def __init__(self) -> None:
+        self._size = 0
+        self._shapes: dict[tuple[str, ...], tuple[list[int], list[Any]]] = defaultdict(
+            lambda: ([], [])
+        )
+
+    def add(self, record: dict[str, Any]) -> None:
+        """One more row."""
+        rows, values = self._shapes[tuple(record)]
+        rows.append(self._size)
+        values += record.values()
+        self._size += 1
+
+    def fields(self, wanted: Sequence[str], file: File, text: str = "") -> dict[str, list[str]]:
+        """The wanted columns. `*` is all but the `text` field."""
+        keys = list(dict.fromkeys(chain.from_iterable(self._shapes)))
+        columns: dict[str, list[Any]] = {}
+        for name in wanted:
+            columns.update(
+                self._all(keys, folded(text), file) if name == ALL else self._named(keys, name)
+            )
+        return {name: field_values(values) for name, values in columns.items()}
+
+    def _column(self, key: str) -> list[Any]:
+        """None for the records that lack it."""
+        column: list[Any] = [None] * self._size
+        for names, (rows, values) in self._shapes.items():
+            if key in names:
+                own = values[names.index(key) :: len(names)]
+                if len(rows) == self._size:
+                    return own
+                for row, value in zip(rows, own, strict=True):
+                    column[row] = value
+        return column
+
+    def _named(self, keys: list[str], name: str) -> Iterator[tuple[str, list[Any]]]:
+        """A column for each spelling of the name."""
+        spellings = _spellings(name, keys)
+        for key in spellings:
+            yield key, self._column(key)
+        outer, dot, inner = name.partition(".")
+        if dot and not spellings:
+            for key in _spellings(outer, keys):
+                yield f"{key}.{inner}", [value_of(value, inner) for value in self._column(key)]
+
+    def _all(self, keys: list[str], text: str, file: File) -> Iterator[tuple[str, list[Any]]]:
+        """Nested fields get dotted names."""
+        _require_few(keys, file)
+        for key in keys:
+            if folded(key) in ("", text):
+                continue
+            values = self._column(key)
+            if dict in set(map(type, values)):
+                names = dict.fromkeys(n for value in values for n in dotted_names({key: value}))
+                _require_few(list(names), file)
+                for name in names:
+                    if folded(name) != text:
+                        found = (value_of({key: value}, name) for value in values)
+                        yield name, [None if isinstance(value, dict) else value for value in found]
+            else:
+                yield key, values
 
 
 def note_fields(names: Iterable[str], file: File) -> None:
@@ -35,36 +96,8 @@ def note_fields(names: Iterable[str], file: File) -> None:
         seen.update((name, None) for name in names if folded(name) not in used)
 
 
-def _named(
-    records: Sequence[dict[str, Any]], keys: list[str], name: str
-) -> Iterator[tuple[str, list[Any]]]:
-    """A column for each spelling of the name."""
-    spellings = [key for key in keys if folded(key) == folded(name)]
-    for key in spellings:
-        yield key, [record.get(key) for record in records]
-    if "." in name and not spellings:
-        yield name, [value_of(record, name) for record in records]
-
-
-def _all(
-    records: Sequence[dict[str, Any]], keys: list[str], file: File
-) -> Iterator[tuple[str, list[Any]]]:
-    """Every field but the text. Nested ones get dotted names."""
-    text = folded(text_field(file))
-    _require_few(keys, file)
-    for key in keys:
-        if folded(key) in ("", text):
-            continue
-        values = [record.get(key) for record in records]
-        if dict in map(type, values):
-            names = dict.fromkeys(name for value in values for name in dotted_names({key: value}))
-            _require_few(list(names), file)
-            for name in names:
-                if folded(name) != text:
-                    found = (value_of(record, name) for record in records)
-                    yield name, [None if isinstance(value, dict) else value for value in found]
-        else:
-            yield key, values
+def _spellings(name: str, keys: list[str]) -> list[str]:
+    return [key for key in keys if folded(key) == folded(name)]
 
 
 def _require_few(names: list[str], file: File) -> None:

@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,10 +16,10 @@ from ngramprob.core.settings import Settings
 from ngramprob.core.wording import some_of
 from ngramprob.reading.contents import CountTable, Document, Record, Records
 from ngramprob.reading.decoding import with_newlines
-from ngramprob.reading.fields import ABSENT, label_of, usable
+from ngramprob.reading.fields import ABSENT, label_of, text_field, usable
 from ngramprob.reading.file import File, Job, NotTextError
 from ngramprob.reading.gutenberg import strip_boilerplate
-from ngramprob.reading.keeping import kept_fields
+from ngramprob.reading.keeping import Keeper
 from ngramprob.reading.limits import LONGEST_RUN, refuse_long_runs
 from ngramprob.reading.options import Reading
 from ngramprob.reading.passages import Passage, TokenLine
@@ -173,13 +174,12 @@ class Reader:
     ) -> Iterator[Passage]:
         """A document for each record that has any text or a label."""
         self.has_records = True
-        for batch in _batches(usable(records, file)):
-            numbers, texts, labels, values = zip(*batch, strict=True)
+        for numbers, texts, labels, keeper in _batches(usable(records, file), file):
             encoded = [self._record_text(text).encode() for text in texts]
             starts = list(accumulate(map(len, encoded), initial=0))[:-1]
             if has_labels:
                 self.report.unlabelled_records += labels.count("")
-            fields = kept_fields(values, file.job.keep, file) if file.job.keep else {}
+            fields = keeper.fields(file.job.keep, file, text_field(file))
             given = labels if has_labels else None
             yield Passage(file.name, b"".join(encoded), starts, numbers, given, fields)
 
@@ -248,14 +248,27 @@ def _in_memory(
         require(next(values, ABSENT) is ABSENT, f"There are more values of {name} than texts.")
 
 
-def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
-    batch, size = [], 0
-    for record in records:
-        if record.label or (record.text and not record.text.isspace()):
-            batch.append(record)
-            size += len(record.text) + 1
-            if size >= PIECE_SIZE or len(batch) == _BATCH_RECORDS:
+class _Batch(NamedTuple):
+    """Some records, as columns."""
+
+    numbers: list[int]
+    texts: list[str]
+    labels: list[str]
+    keeper: Keeper
+
+
+def _batches(records: Iterable[Record], file: File) -> Iterator[_Batch]:
+    batch, size, keeps_any = _Batch([], [], [], Keeper()), 0, bool(file.job.keep)
+    for number, text, label, fields in records:
+        if label or (text and not text.isspace()):
+            batch.numbers.append(number)
+            batch.texts.append(text)
+            batch.labels.append(label)
+            if keeps_any:
+                batch.keeper.add(fields)
+            size += len(text) + 1
+            if size >= PIECE_SIZE or len(batch.texts) == _BATCH_RECORDS:
                 yield batch
-                batch, size = [], 0
-    if batch:
+                batch, size = _Batch([], [], [], Keeper()), 0
+    if size:
         yield batch
