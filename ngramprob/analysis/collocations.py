@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ngramprob.analysis.association import Contingency, log_dice
+from ngramprob.analysis.parts import documents_with, documents_with_ngrams, undivided
 from ngramprob.core.arrays import Array, best_first, factorize, locate, slabs
 from ngramprob.core.cells import Cells
 from ngramprob.core.errors import require, require_choice
@@ -38,6 +39,9 @@ class Collocation(Answer):
     """How many of a collocate's tokens lie in a window before the word."""
     right: int | None = None
     source: str | None = None
+    per_million: float | None = None
+    documents: int | None = None
+    """How many of the group's documents have the n-gram, or have the collocate in a window."""
 
 
 class Reach(NamedTuple):
@@ -50,8 +54,15 @@ class Reach(NamedTuple):
 
 
 def associated_ngrams(
-    tables: Counts, n: int, shown: Array, min_count: int, by: str, limit: int | None
+    tables: Counts,
+    n: int,
+    shown: Array,
+    min_count: int,
+    by: str,
+    limit: int | None,
+    group: Text | None = None,
 ) -> Rows[Collocation]:
+    """`group` is the text of the tables, if the rows are to be those of a group."""
     trie = tables.trie
     nodes = np.flatnonzero(tables.of(n) >= max(min_count, 1))
     ngrams = trie.ngrams(n, nodes)
@@ -68,9 +79,13 @@ def associated_ngrams(
         margins[1, 1, 0] = tables.of(2)[trie.parents(3, nodes)]
         margins[0, 1, 1] = tables.of(2)[trie.walk(ngrams[:, 1:])]
         margins[1, 0, 1] = _gapped_counts(tables, ngrams)
-    return _ranked(
+    rows, best = _ranked(
         margins, word_counts, lambda rows: tables.vocabulary.phrases(ngrams[rows]), by, limit, {}
     )
+    if group is None:
+        return rows
+    parts, owners = np.zeros_like(best), undivided(group).owners
+    return _of_group(rows, group, documents_with_ngrams(group, ngrams[best], parts, owners))
 
 
 def _gapped_counts(tables: Counts, trigrams: Array) -> Array:
@@ -96,6 +111,7 @@ def collocates(
     min_count: int,
     by: str,
     limit: int | None,
+    is_group: bool = False,
 ) -> Rows[Collocation]:
     """The words within a window of a phrase, counted as Evert's (2008) surface co-occurrence.
 
@@ -128,8 +144,20 @@ def collocates(
         name: np.bincount(ids[is_there[near]], minlength=size)[words]
         for name, is_there in (("left", before), ("right", after))
     }
-    return _ranked(
+    rows, best = _ranked(
         margins, word_counts, lambda rows: text.vocabulary.cells(words[rows]), by, limit, sides
+    )
+    if not is_group:
+        return rows
+    owners, wanted = undivided(text).owners, (words[best], np.zeros_like(best))
+    return _of_group(rows, text, documents_with(text, ids.astype(np.int64), near, owners, wanted))
+
+
+def _of_group(rows: Rows[Collocation], text: Text, documents: Array) -> Rows[Collocation]:
+    return rows.with_columns(
+        source=[text.title] * len(rows),
+        per_million=np.array(rows.column("count")) * 1e6 / text.tokens,
+        documents=documents,
     )
 
 
@@ -151,7 +179,8 @@ def _ranked(
     by: str,
     limit: int | None,
     sides: dict[str, Array],
-) -> Rows[Collocation]:
+) -> tuple[Rows[Collocation], Array]:
+    """The best rows, and the index of each in the margins."""
     require_choice("measure", by, MEASURES)
     counts = np.asarray(margins[max(margins)])
 
@@ -177,4 +206,4 @@ def _ranked(
     }
     columns["word_counts"] = lambda part: np.transpose([c[best[part]] for c in word_counts])
     columns |= {name: values[best] for name, values in sides.items()}
-    return Rows(Collocation, len(best), columns, len(counts))
+    return Rows(Collocation, len(best), columns, len(counts)), best
