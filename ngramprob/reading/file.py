@@ -60,7 +60,7 @@ class File:
         self.details = ""
         """What was taken from it, for the user: `field 'text'`."""
         self.encoding = job.reading.encoding
-        self._is_live = job.is_live and source.size is None and not within
+        self.is_live = job.is_live and source.size is None and not within
         is_compressed, self._pieces = decompressed(
             self.shown, stored if within else self.allowance.earning(stored)
         )
@@ -70,7 +70,7 @@ class File:
         self.start = self._peek(HEAD_SIZE)
 
     def _peek(self, size: int) -> bytes:
-        start, self._pieces = peek(self._pieces, size, self._is_live)
+        start, self._pieces = peek(self._pieces, size, self.is_live)
         return start[:size]
 
     def beginning(self, size: int) -> str:
@@ -118,7 +118,7 @@ class File:
 
     def _is_all_in_head(self) -> bool:
         """Then it is decoded already, unless it had faults or has since declared an encoding."""
-        is_short = len(self.start) < HEAD_SIZE and not self._is_live
+        is_short = len(self.start) < HEAD_SIZE and not self.is_live
         return is_short and self.encoding == self.reading.encoding and "\ufffd" not in self.head
 
     def _looks_like_utf8(self) -> bool:

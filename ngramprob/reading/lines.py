@@ -9,7 +9,7 @@ from ngramprob.core.errors import InputError, require
 from ngramprob.core.files import Path
 from ngramprob.reading.contents import Content, CountTable, Document, Records
 from ngramprob.reading.decoding import each_line, whole_lines, with_newlines
-from ngramprob.reading.fields import ABSENT, usable, value_of
+from ngramprob.reading.fields import ABSENT, index_of, usable, value_of
 from ngramprob.reading.file import File, Job, NotTextError
 from ngramprob.reading.formats.jsonl import Lines
 from ngramprob.reading.keeping import field_values
@@ -29,6 +29,7 @@ _BATCH_SIZE = 8 << 20  # characters
 _BATCH_LINES = 1 << 17
 _STEP = 1 << 16  # characters by which a batch grows
 _JSONL = FORMATS["jsonl"]
+_WITH_HEADER = ("csv", "parquet")
 
 
 class Batch(NamedTuple):
@@ -67,16 +68,38 @@ def _walk(
 
 
 def _records(file: File, format_: Format) -> Iterator[RecordTexts]:
-    """Any record may lack a field, but not all."""
+    """Any record may lack a field, but not all.
+
+    So that no answers come before that error, the first records wait until each field has been
+    seen. Only the lines of a pipe cannot, since its writer may be waiting too.
+    """
     if format_ == TEXT:
         _refuse_fields(file, format_)
     unseen, has_records = list(file.job.keep), False
+    waiting: list[RecordTexts] = []
+    patience = 0 if file.is_live and format_ == _JSONL else _BATCH_LINES
     for texts, records in _texts(file, format_):
         columns = {name: [value_of(record, name) for record in records] for name in file.job.keep}
         unseen = [name for name in unseen if all(value is ABSENT for value in columns[name])]
         has_records = has_records or any(records)
-        yield texts, {name: list(map(_cell, own)) for name, own in columns.items()}
-    if unseen and has_records:
+        if format_.name in _WITH_HEADER:
+            _refuse_unseen(file, [name for name in unseen if not _is_noted(name, file)])
+        waiting.append((texts, {name: list(map(_cell, own)) for name, own in columns.items()}))
+        patience -= len(texts)
+        if not unseen or patience < 0:
+            yield from waiting
+            waiting = []
+    if has_records:
+        _refuse_unseen(file, unseen)
+    yield from waiting
+
+
+def _is_noted(name: str, file: File) -> bool:
+    return index_of(list(file.report.fields), name) is not None
+
+
+def _refuse_unseen(file: File, unseen: list[str]) -> None:
+    if unseen:
         raise InputError(
             f"No record of {file.shown} has a field {unseen[0]!r}. Besides the text, they have: "
             f"{', '.join(list(file.report.fields)[:30]) or 'nothing'}."

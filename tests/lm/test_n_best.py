@@ -58,3 +58,16 @@ def test_blank_lines_and_missing_fields_keep_their_rows(tmp_path, model):
 )
 def test_fields_that_are_not_there_are_refused(tmp_path, model, arguments, reason):
     assert reason in run("score", *arguments, stdin="I am Sam\n", cwd=tmp_path, code=2).err
+
+
+@pytest.mark.parametrize("name", ["n.jsonl", "n.csv", "n.parquet"])
+def test_no_row_comes_before_a_missing_field_is_told(tmp_path, model, name):
+    result = run("score", name, "--with", "id,rnak", cwd=tmp_path, code=2)
+    assert "has a field 'rnak'" in result.err and not result.out
+
+
+@pytest.mark.parametrize("name", ["n.csv", "n.parquet"])
+def test_a_header_tells_it_however_long_the_table(tmp_path, model, name, monkeypatch):
+    monkeypatch.setattr("ngramprob.reading.lines._BATCH_LINES", 1)
+    with pytest.raises(ngramprob.InputError, match="has a field 'rnak'"):
+        next(model.records(tmp_path / name, "rnak"))
