@@ -85,6 +85,10 @@ def every_kind_of_file():
     other = ngramprob.count(WORK / "other.txt", tokenizer="whitespace", order=2)
     mixture = ngramprob.mix([seen, other], weights=[0.7, 0.3])
     words = seen.info().ngrams[0]
+    # Many of another novel's words never occur, and many that occur become <unk>.
+    lexicon = (WORK / "held-out.txt").read_text().split()
+    fixed = ngramprob.count(WORK / "seen.txt", tokenizer="whitespace", vocabulary=lexicon)
+    common = ngramprob.count(WORK / "seen.txt", tokenizer="whitespace", max_types=2000)
     for what, model, options in (
         ("Kneser-Ney", seen, {}),
         ("With a settings line", ngramprob.count(WORK / "seen.txt"), {}),
@@ -92,6 +96,10 @@ def every_kind_of_file():
         ("Cut-offs of words", seen, {"prune": (1,)}),
         ("Relative entropy", seen, {"max_ngrams": 40_000}),
         ("Pruned to ten bigrams", seen, {"max_ngrams": words + 10}),
+        ("A fixed vocabulary", fixed, {}),
+        ("A fixed vocabulary with cut-offs", fixed, {"prune": (0, 1, 2)}),
+        ("A fixed vocabulary, pruned", fixed, {"max_ngrams": 40_000}),
+        ("The commonest words", common, {}),
         ("A mixture", mixture, {}),
         ("A pruned mixture", mixture, {"max_ngrams": 40_000}),
         ("A Witten-Bell mixture", ngramprob.mix([seen, other], smoothing="witten-bell"), {}),
