@@ -1,4 +1,4 @@
-"""Mixing and pruning, ARPA to ARPA, beside OpenGrm, IRSTLM and `lmplz`; and selecting."""
+"""Mixing and pruning, ARPA to ARPA, beside OpenGrm, IRSTLM and `lmplz`; selecting; importing."""
 
 import json
 import shutil
@@ -123,6 +123,19 @@ def selecting():
     )
 
 
+def importing():
+    """All three orders of the smaller model, beside counting its text."""
+    (text,) = measure(f"{N} count domain.txt --tokenizer whitespace -o out.ngp", fresh="out.ngp")
+    for table in ("domain.tsv", "domain.csv", "domain.parquet"):
+        run(f"{N} export -m domain.ngp -o {table}")
+        (ours,) = measure(
+            f"{N} count {table} --input-format counts --tokenizer whitespace -o out.ngp",
+            fresh="out.ngp",
+        )
+        work = f"`count {table} --input-format counts`, {size_of('domain.ngp') / 1e6:.1f}M rows"
+        row(work, ours, f"counting the text: {text}")
+
+
 def adapting():
     prepare()
     sizes = (int(run(f"{N} info -m {name}.ngp --value").output) for name in ("general", "domain"))
@@ -137,6 +150,7 @@ def adapting():
     pruning("a sixth", read, lmplz, "IRSTLM" in peers)
     pruning("a twelfth", read, lmplz, has_irstlm=False)
     selecting()
+    importing()
     run(f"rm -f {SCRATCH}")
 
 

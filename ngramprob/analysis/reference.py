@@ -1,13 +1,15 @@
 """A frequency list's entries in; its n-grams, tokenized as the corpus was, out."""
 
 import re
-from collections import Counter
 from dataclasses import replace
-from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from ngramprob.analysis.keyness import Frequencies
+from ngramprob.building.completing import Ngrams, added_up
+from ngramprob.building.listing import Listing
+from ngramprob.core.arrays import Array, bounds_of, ranges
 from ngramprob.core.errors import require
 from ngramprob.core.settings import BOS, EOS, UNK, Settings, lowercase
 from ngramprob.corpus.vocabulary import MISSING, Vocabulary
@@ -17,52 +19,61 @@ from ngramprob.tokens.framing import token_stream
 _ELIDED = re.compile(r"'\w+")
 
 
-def has_one_case(listed: Counter[str]) -> bool:
+def has_one_case(listing: Listing) -> bool:
     """Whether the list was made without regard to case, in a script that has it."""
-    words = " ".join(listed).replace(BOS, "").replace(EOS, "").replace(UNK, "")
+    vocabulary = listing.vocabulary
+    words = " ".join(word for word in vocabulary.all() if word not in (BOS, EOS, UNK))
     return words.islower() or words.isupper()
 
 
+class _Tokens(NamedTuple):
+    """A list's word i is the `sizes[i]` tokens from `starts[i]` on, as `ids` of the vocabulary."""
+
+    vocabulary: Vocabulary
+    ids: Array
+    starts: Array
+    sizes: Array
+
+
 def list_frequencies(
-    listed: Counter[str], n: int, settings: Settings, known: Vocabulary, name: str
+    listing: Listing, n: int, settings: Settings, known: Vocabulary, name: str
 ) -> Frequencies:
     """The list's words must add up to its corpus's size, since nothing else gives it.
 
     A word may be several tokens. An entry stands for the n-grams that begin in its first word,
     so that `I don't` and `don't know` count `do n't` once between them.
     """
-    entries = [(words, count) for entry, count in listed.items() if (words := entry.split())]
-    entries = [
-        (words, count)
-        for words, count in entries
-        if len(words) in (1, n) and BOS not in words and EOS not in words
-    ]
-    tokens_of = _tokens({word for words, _ in entries for word in words}, settings, known)
-    ngrams: Counter[tuple[str, ...]] = Counter()
-    size = 0
-    for words, count in entries:
-        first = len(tokens_of[words[0]])
-        if len(words) == 1:
-            size += first * count
-        if len(words) == n:
-            tokens = [token for word in words for token in tokens_of[word]]
-            for start in range(min(first, len(tokens) - n + 1)):
-                ngrams[tuple(tokens[start : start + n])] += count
-    require(ngrams.total(), f"The frequency list {name} has no {n}-grams. Give a text or a model.")
-    require(ngrams.total() < 2**63, f"The counts in {name} are too large to add up.")
-    vocabulary = sorted({BOS, EOS, UNK, *chain.from_iterable(ngrams)})
-    ids = {word: id_ for id_, word in enumerate(vocabulary)}
-    return Frequencies(
-        Vocabulary.of(vocabulary),
-        np.array([[ids[word] for word in ngram] for ngram in ngrams]),
-        np.array(list(ngrams.values())),
-        size or ngrams.total(),
+    is_word = listing.vocabulary.non_markers()
+    words, entries = (
+        level.only(np.flatnonzero(is_word[level.ids].all(axis=1)))
+        for level in (listing.levels.get(k, Ngrams.none(k)) for k in (1, n))
     )
+    tokens = _tokenized(listing.vocabulary, settings, known)
+    sizes = tokens.sizes[entries.ids]
+    stream = tokens.ids[ranges(tokens.starts[entries.ids].ravel(), sizes.ravel())]
+    lengths = sizes.sum(axis=1)
+    windows = np.minimum(sizes[:, 0], lengths - n + 1).clip(min=0)  # how many each entry gives
+    require(windows.any(), f"The frequency list {name} has no {n}-grams. Give a text or a model.")
+    starts = ranges(bounds_of(lengths)[:-1], windows)
+    ngrams = added_up(
+        Ngrams(stream[starts[:, None] + np.arange(n)], entries.counts.repeat(windows))
+    )
+    size = int((words.counts * tokens.sizes[words.ids[:, 0]]).sum() or ngrams.counts.sum())
+    return Frequencies(tokens.vocabulary, ngrams.ids, ngrams.counts, size)
 
 
-def _tokens(words: set[str], settings: Settings, known: Vocabulary) -> dict[str, list[str]]:
+def _tokenized(listed: Vocabulary, settings: Settings, known: Vocabulary) -> _Tokens:
+    words = listed.all()
+    tokens_of = _tokens(words, settings, known)
+    sizes = np.array([len(tokens_of[word]) for word in words])
+    tokens = [token for word in words for token in tokens_of[word]]
+    vocabulary = Vocabulary.of(sorted({BOS, EOS, UNK, *tokens}))
+    ids = np.array(vocabulary.ids_of_all(tokens), np.int64)
+    return _Tokens(vocabulary, ids, bounds_of(sizes)[:-1], sizes)
+
+
+def _tokens(listed: list[str], settings: Settings, known: Vocabulary) -> dict[str, list[str]]:
     """Each word's tokens. A token of the corpus, such as `n't`, stays as it is, as does `'ye`."""
-    listed = sorted(words)
     forms = [lowercase(word) for word in listed] if settings.lower else listed
     ids = known.ids_of_all(forms)
     found = {

@@ -1,80 +1,26 @@
 """Tables of n-gram counts in; a model without text out."""
 
 import re
-from collections import defaultdict
 from dataclasses import asdict, replace
-from itertools import islice
 
 import numpy as np
-import pyarrow.compute as pc
 
 from ngramprob.building.completing import Completion, Ngrams, added_up, totals
 from ngramprob.building.counting import describe_level
+from ngramprob.building.listing import ListingBuilder
 from ngramprob.building.resources import Resources
 from ngramprob.building.restriction import Restriction
 from ngramprob.building.tables import Tallies, write_unigrams
-from ngramprob.building.words import VocabularyBuilder
-from ngramprob.core import strings
-from ngramprob.core.arrays import Array, best_first, bounds_of, narrow
+from ngramprob.core.arrays import Array, best_first
 from ngramprob.core.errors import InputError, require
-from ngramprob.core.settings import MAX_ORDER, Settings, lowercase
+from ngramprob.core.settings import MAX_ORDER, Settings
 from ngramprob.corpus.trie import Trie, pack_keys, require_room
 from ngramprob.corpus.vocabulary import Vocabulary
-from ngramprob.reading.contents import CountTable
-from ngramprob.reading.file import File
 from ngramprob.reading.reader import Reader
 from ngramprob.store.container import Writer
 from ngramprob.store.schema import Manifest, Name
 
-_BATCH = 1 << 16
-_LARGEST_TOTAL = 2**53  # what a float holds exactly
 _CONTRACTION = re.compile(r"\w+(?:n['’]t|['’](?:s|ll|re|ve))", re.IGNORECASE)
-
-
-class _Entries:
-    """The rows of all tables, as ids."""
-
-    def __init__(self, reader: Reader, resources: Resources) -> None:
-        self._reader, self._resources = reader, resources
-        self._words = VocabularyBuilder(resources.scratch)
-        self._batches: list[tuple[int, dict[int, Ngrams]]] = []
-        self._total = 0
-
-    def add_table(self, _: File, table: CountTable) -> None:
-        entries, reader = iter(table.entries), self._reader
-        while batch := list(islice(entries, _BATCH)):
-            self._add(*zip(*batch, strict=True))
-            self._resources.progress("reading", reader.report.bytes_read, reader.size)
-
-    def _add(self, ngrams: tuple[str, ...], counts: tuple[int, ...]) -> None:
-        self._total += sum(counts)
-        require(self._total < _LARGEST_TOTAL, "The counts are too large to add up.")
-        lines = strings.from_list([ngram.replace("\n", " ") for ngram in ngrams])
-        if self._reader.settings.lower:
-            lines = strings.transform(lines, lowercase)
-        split = pc.ascii_split_whitespace(lines)
-        words, ids = strings.intern(split.flatten())
-        sizes = strings.to_numpy(pc.list_value_length(split))
-        starts, weights = bounds_of(sizes)[:-1], np.array(counts, np.int64)
-        is_used = (strings.lengths(lines) > 0) & (weights > 0)
-        levels, uses = {}, np.zeros(len(words), np.int64)
-        for k in np.unique(sizes[is_used]).tolist():
-            rows = np.flatnonzero(is_used & (sizes == k))
-            levels[k] = Ngrams(narrow(ids[starts[rows, None] + np.arange(k)]), weights[rows])
-            uses += np.bincount(levels[k].ids.ravel(), minlength=len(words))
-        self._batches.append((self._words.add(words, uses), levels))
-
-    def finish(self, restriction: Restriction) -> tuple[Vocabulary, dict[int, Ngrams]]:
-        vocabulary, _ = self._words.finish(restriction.words)
-        parts: dict[int, list[Ngrams]] = defaultdict(list)
-        while self._batches:
-            ticket, levels = self._batches.pop()
-            final_ids = self._words.ids(ticket).astype(np.int32)
-            for k, (ids, counts) in levels.items():
-                parts[k].append(Ngrams(final_ids[ids], counts))
-        return vocabulary, {
-            k: Ngrams._make(map(np.concatenate, zip(*own, strict=True))) for k, own in parts.items()
-        }
 
 
 def import_tables(
@@ -86,11 +32,10 @@ def import_tables(
     manifest: Manifest,
 ) -> None:
     """With no `order`, it is that of the longest n-grams."""
-    entries, report = _Entries(reader, resources), reader.report
-    reader.on_counts = entries.add_table
+    listing, report = ListingBuilder(reader, resources), reader.report
     for passage in reader:
         raise InputError(f"{passage.source} is a text, and no table of counts.")
-    vocabulary, listed = entries.finish(restriction)
+    vocabulary, listed = listing.finish(restriction.words)
     order = _order_of(listed, order)
     top = min(k for k in listed if k >= order)
     completion = Completion({k: listed[k] for k in listed if k <= top}, vocabulary)

@@ -1,5 +1,6 @@
 """Stored texts and files in; one draft of them all out. `count`, `--from` and `merge` are this."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -59,6 +60,7 @@ def fill(
             modes |= _add_files(draft, reader, held, write)
         if reader and texts:
             draft.documents.label_sources(reader.folder_label)
+            manifest = _keeping_labels(manifest, texts[0], draft.documents.sources, report)
     if metadata:
         draft.documents.add_source_fields(metadata.fields_of(draft.documents.sources, report))
     _check_fields(draft, required_fields, report)
@@ -67,6 +69,19 @@ def fill(
             f"Some of the text has no {', '.join(partial)}. Its tokens have {NO_VALUE} there."
         )
     draft.finish(replace(manifest, modes=sorted(modes)), restriction, report)
+
+
+def _keeping_labels(wanted: Manifest, text: Text, sources: list[str], report: Report) -> Manifest:
+    """A second folder would make the folders the labels, in place of those that a model has."""
+    has_one_folder = len(set(map(os.path.dirname, sources))) == 1
+    if wanted.label_by or has_one_folder or text.documents.label_by != "file":
+        return wanted
+    if not wanted.label_field:
+        report.remarks.append(
+            f"Files are labelled by their names, as in {text.name}. For their folders, give "
+            "--label-by folder."
+        )
+    return replace(wanted, label_by="file")
 
 
 def _add_text(

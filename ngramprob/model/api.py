@@ -13,7 +13,7 @@ from ngramprob.corpus.text import Text
 from ngramprob.model import Model
 from ngramprob.model.holdings import Holdings
 from ngramprob.model.opening import open_contents, with_settings
-from ngramprob.reading.options import Reading, as_names
+from ngramprob.reading.options import Frame, Reading, as_names
 from ngramprob.reading.report import Report
 from ngramprob.store.container import is_model
 from ngramprob.store.schema import Manifest
@@ -25,7 +25,7 @@ DEFAULT_ORDER = 3
 
 
 def count(
-    paths: Path | Iterable[Path] = (),
+    paths: Path | Iterable[Path] | Frame = (),
     *,
     texts: str | Iterable[str] | None = None,
     labels: Iterable[str] | None = None,
@@ -53,6 +53,9 @@ def count(
 ) -> Model:
     """Count files and folders, or `texts` in memory, a document each.
 
+    In place of the files may stand a data frame or an Arrow table, which is read as a file of
+    records is.
+
     `labels` has a value for each of the texts, and so has each of the `fields`. The model is
     written to `output` if that is given, and otherwise held in memory. The other arguments are the
     options of `ngramprob count`, with its defaults, or else with those of `from_model`.
@@ -73,7 +76,7 @@ def count(
         stored, permissions = [text], permissions & allowed
         base = text.manifest
         require(
-            not keep or paths,
+            not keep or isinstance(paths, Frame) or paths,
             "--keep chooses among the fields of new files. A model keeps the fields that it has.",
         )
     given = {
@@ -92,7 +95,7 @@ def count(
         paths,
         texts,
         labels,
-        label_by,
+        label_by or ("file" if stored and stored[0].documents.label_by == "file" else None),
         fields=fields,
         keep=keep or base.fields,
         beside=[source for text in stored for source in text.documents.sources.all()],

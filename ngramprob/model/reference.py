@@ -1,7 +1,6 @@
 """What `keyness` compares: the corpus, and another model, a word-frequency list or a text."""
 
 import os
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,18 +8,18 @@ import numpy as np
 
 from ngramprob.analysis.keyness import Frequencies, folded, table_frequencies, text_frequencies
 from ngramprob.analysis.reference import has_one_case, list_frequencies
+from ngramprob.building.listing import Listing, ListingBuilder
 from ngramprob.building.merge import require_same_settings
+from ngramprob.building.resources import allocate
 from ngramprob.building.run import counted_contents
 from ngramprob.core.errors import require
 from ngramprob.core.files import Path
-from ngramprob.core.settings import WORD
+from ngramprob.core.settings import WORD, Limits
 from ngramprob.corpus.held_out import held_out_reading
 from ngramprob.lm.arpa.signature import is_arpa
 from ngramprob.model.holdings import Holdings
 from ngramprob.model.opening import open_contents
 from ngramprob.model.selection import Selection, selected
-from ngramprob.reading.contents import CountTable
-from ngramprob.reading.file import File
 from ngramprob.reading.options import Reading
 from ngramprob.reading.reader import NoTokensError, Reader
 from ngramprob.reading.report import Report
@@ -55,7 +54,7 @@ def both_frequencies(
     if not isinstance(reference, Holdings):
         name = display_name(os.fspath(reference))
         found = _open(held, os.fspath(reference), n, reading, report)
-        if isinstance(found, Counter):
+        if isinstance(found, Listing):
             if has_one_case(found) and not settings.lower:
                 ours, settings = folded(ours), replace(settings, lower=True)
                 report.remarks.append(f"Case is folded, since {name} has all its words in one.")
@@ -78,28 +77,24 @@ def _lacks(name: str, unit: str) -> str:
 
 def _open(
     held: Holdings, path: str, n: int, reading: Reading | None, report: Report
-) -> Holdings | Counter[str]:
+) -> Holdings | Listing:
     """A model, the model of a text, or the entries of a list."""
     if os.path.isfile(path) and (is_model(path) or is_arpa(path)):
         return Holdings(open_contents(path))
-    listed: Counter[str] = Counter()
-
-    def add_list(_: File, table: CountTable) -> None:
-        for entry, count in table.entries:
-            listed[entry] += count
-
     name, reading = display_name(path), held_out_reading(held.manifest, reading)
-    reader = Reader(held.manifest.settings, reading, path, on_counts=add_list)
-    try:
-        text = Holdings(counted_contents(reader, n))
-    except NoTokensError:
-        if not listed:
-            raise
-        report.remarks += reader.report.notes()
-        return listed
+    reader = Reader(held.manifest.settings, reading, path)
+    with allocate(Limits(), None) as resources:
+        lists = ListingBuilder(reader, resources)
+        try:
+            text = Holdings(counted_contents(reader, n))
+        except NoTokensError:
+            if lists.is_empty:
+                raise
+            report.remarks += reader.report.notes()
+            return lists.finish()
     is_annotated = text.text().documents.columns.has_tokens.all()
     require(reading.unit == WORD or is_annotated, _lacks(name, reading.unit))
-    require(not listed, f"{name} holds both texts and frequency lists. Name one or the other.")
+    require(lists.is_empty, f"{name} holds both texts and frequency lists. Name one or the other.")
     report.remarks += reader.report.notes()
     report.remarks.append(f"Read {name} as a text of {text.manifest.tokens:,} tokens.")
     return text

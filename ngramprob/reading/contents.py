@@ -1,9 +1,13 @@
 """What a format makes of a file."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from ngramprob.core.arrays import Array
 from ngramprob.reading.passages import Passage
+
+if TYPE_CHECKING:
+    from ngramprob.core.strings import Strings
 
 
 class Document(NamedTuple):
@@ -27,10 +31,17 @@ class Records(NamedTuple):
     records: Iterable[Record]
 
 
-class CountTable(NamedTuple):
-    """N-grams as written, with their counts. One that is listed again adds up."""
+class Entries(NamedTuple):
+    """Some n-grams as written, with their counts."""
 
-    entries: Iterable[tuple[str, int]]
+    ngrams: "Strings"
+    counts: Array
+
+
+class CountTable(NamedTuple):
+    """An n-gram that is listed again adds up."""
+
+    entries: Iterable[Entries]
     header: list[str]
     is_declared: bool
     """Its header calls a column the count."""

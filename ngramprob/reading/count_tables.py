@@ -1,16 +1,14 @@
-"""A table in; whether it lists words or n-grams with their counts, and those entries, out."""
+"""A table's first rows in; whether it lists n-grams with their counts, and where, out."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from ngramprob.core.errors import InputError
-from ngramprob.reading.contents import CountTable
 from ngramprob.reading.fields import folded, text_field
 from ngramprob.reading.file import File
-from ngramprob.reading.tables import Shape, Table, width_of
+from ngramprob.reading.tables import Shape, width_of
 
 # Best first: a list with both `word` and `lemma` counts words.
 _WORD_NAMES = ("ngram", "n-gram", "word", "type", "token", "term", "item", "feature", "lemma")
@@ -19,17 +17,14 @@ _NO_COUNT_NAME = re.compile(r"rank|id|year|order|range|label|rating|score|stars|
 _COUNT = re.compile(r"(\d{1,18})(?:\.0{1,2})?|[1-9]\d{0,2}(?:[,.' \xa0\u202f]\d{3}){1,5}")
 _NUMBER = re.compile(r"[-+]?\.?\d[\d,.' \xa0\u202f]*(?:[eE][-+]?\d+)?%?")
 _NO_VALUE = re.compile(r"\W*(?:n/?a|nan|null|none)?\W*", re.IGNORECASE)
-# Google Books: `year,count,volumes`, and the tagged entries that repeat the plain ones' counts.
-_YEAR_CELL = re.compile(r"\d{4},(\d+),\d+")
-_GOOGLE_TAG = re.compile(r"_(?:NOUN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|\.|START|END)_?( |$)")
-_TOTAL = re.compile(r"\s*(?:(?:grand )?totals?|sum):?\s*", re.IGNORECASE)
+YEAR_CELL = re.compile(r"\d{4},(?P<count>\d{1,15}),\d+")  # Google Books: `year,count,volumes`
 _MARKS = (":", "=", " -", " –", " ->", " |")
 _MOST_WORDS = 6  # in a typical entry
 
 
 class Columns(NamedTuple):
-    first: int
-    """The first row of the head that holds an entry."""
+    line: int
+    """That of the first entry."""
     header: list[str]
     word: int
     counts: list[int]
@@ -38,9 +33,10 @@ class Columns(NamedTuple):
     mark: str = ""
     """What follows every entry and is no part of it, as in `the: 400`."""
 
-    def entry(self, cells: list[str]) -> str:
-        """The word or n-gram of a row."""
-        return cells[self.word].strip().removesuffix(self.mark).rstrip()
+    @property
+    def is_declared(self) -> bool:
+        """The header calls a column the count."""
+        return any(_COUNT_NAME.fullmatch(folded(name)) for name in self.header)
 
     def name(self, column: int) -> str:
         """What to call a column in a message."""
@@ -54,9 +50,10 @@ def count_columns(shape: Shape, file: File) -> Columns | None:
         return None
     if told != "counts" and (shape.is_position(wanted) or shape.header(wanted) is not None):
         return None
+    lines = [line for line, _ in shape.head]
     rows = [[cell.strip() for cell in cells[: width_of(cells)]] for _, cells in shape.head]
-    if all(row[1:] and all(map(_YEAR_CELL.fullmatch, row[1:])) for row in rows):
-        return Columns(0, [], 0, [], has_years=True)
+    if all(row[1:] and all(map(YEAR_CELL.fullmatch, row[1:])) for row in rows):
+        return Columns(lines[0], [], 0, [], has_years=True)
     top, width = shape.top, shape.width
     has_header = not any(map(_NUMBER.fullmatch, rows[top]))
     header = rows[top] if has_header else []
@@ -69,7 +66,7 @@ def count_columns(shape: Shape, file: File) -> Columns | None:
     counts = [i for i, name in enumerate(names) if _COUNT_NAME.fullmatch(name) and i in whole]
     words = [names.index(name) for name in _WORD_NAMES if name in names]
     if words and counts:
-        return Columns(top + 1, header, words[0], counts)
+        return Columns(lines[top + 1], header, words[0], counts)
     if len(data) < 2 and told != "counts":
         return None
     textual = [i for i, column in enumerate(cells) if not _mostly(_NUMBER.fullmatch, column)]
@@ -77,7 +74,7 @@ def count_columns(shape: Shape, file: File) -> Columns | None:
         return None  # a list has the word, and perhaps its tag
     word = (words or textual)[0]
     if _has_years(cells, word):
-        return Columns(top + has_header, header, word, [2], has_years=True)
+        return Columns(lines[top + has_header], header, word, [2], has_years=True)
     is_repetitive = 2 * len({tuple(row[i] for i in textual) for row in data}) <= len(data)
     counts = counts or [
         i
@@ -87,11 +84,11 @@ def count_columns(shape: Shape, file: File) -> Columns | None:
     if not counts or (is_repetitive and told != "counts"):
         return None
     if has_header and _NO_VALUE.fullmatch(header[counts[0]]):  # an entry that lacks its count
-        return Columns(top, [], word, counts)
+        return Columns(lines[top], [], word, counts)
     while top and not has_header and not _is_title(rows[top - 1], counts[0]):
         top -= 1
     marks = [mark for mark in _MARKS if all(cell.endswith(mark) for cell in cells[word])]
-    return Columns(top + has_header, header, word, counts, mark=marks[0] if marks else "")
+    return Columns(lines[top + has_header], header, word, counts, mark=marks[0] if marks else "")
 
 
 def _is_title(row: list[str], count: int) -> bool:
@@ -141,41 +138,3 @@ def _is_serial(cells: Sequence[str]) -> bool:
 def count_of(cell: str) -> int | None:
     found = _COUNT.fullmatch(cell.strip())
     return int(found[1] or re.sub(r"\D", "", cell)) if found else None
-
-
-def counts_of(table: Table, columns: Columns) -> CountTable:
-    is_declared = any(_COUNT_NAME.fullmatch(folded(name)) for name in columns.header)
-    return CountTable(_entries(table, columns), columns.header, is_declared)
-
-
-def _entries(table: Table, columns: Columns) -> Iterator[tuple[str, int]]:
-    file, word = table.file, columns.word
-    if len(columns.counts) > 1:
-        raise InputError(
-            f"In {table.name}, {' or '.join(map(columns.name, columns.counts))} could be the "
-            "count. Give the list a header that calls one column `word`, and only one `count`."
-        )
-    counted = columns.name(columns.counts[0]) if columns.counts else "the other columns"
-    file.details = f"words in {columns.name(word)}, counts in {counted}"
-    if columns.has_years:
-        file.details += ", summed over the years"
-    total = 0
-    for number, cells in table.rows(columns.first):
-        if not width_of(cells) or [cell.strip() for cell in cells] == columns.header:
-            continue
-        count = _row_count(cells, columns)
-        if count is None or word >= len(cells):
-            file.bad(number, "expected a word and its count, a whole number")
-        elif count == total and any(map(_TOTAL.fullmatch, cells)):
-            continue  # a spreadsheet's last row
-        elif not (columns.has_years and _GOOGLE_TAG.search(cells[word])):
-            total += count
-            yield columns.entry(cells), count
-
-
-def _row_count(cells: list[str], columns: Columns) -> int | None:
-    if columns.counts:
-        column = columns.counts[0]
-        return count_of(cells[column]) if column < len(cells) else None
-    years = [_YEAR_CELL.fullmatch(cell.strip()) for cell in cells[1 : width_of(cells)]]
-    return sum(int(year[1]) for year in years if year) if years and all(years) else None

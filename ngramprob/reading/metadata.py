@@ -13,9 +13,11 @@ from ngramprob.core.settings import Settings
 from ngramprob.core.wording import counted, some_of
 from ngramprob.reading.delimited import layout_of, table_of
 from ngramprob.reading.file import File, Job
+from ngramprob.reading.formats import json
 from ngramprob.reading.keeping import field_values
 from ngramprob.reading.options import Reading
 from ngramprob.reading.recognition import format_of, module_of
+from ngramprob.reading.registry import Format
 from ngramprob.reading.report import Report
 from ngramprob.reading.sources import (
     COMPRESSION_SUFFIXES,
@@ -29,14 +31,17 @@ from ngramprob.reading.streams import stored_bytes
 from ngramprob.reading.tables import Table, field_names, width_of
 
 _BINARY_TABLES = ("spreadsheet", "parquet")
+_JSON = ("json", "jsonl")
 _TEXT_TABLES = ("csv", "text", "counts", "vertical", "tagged")  # a table may look like any of them
 
 
 class Metadata(NamedTuple):
     source: Source
     files: dict[str, int]
-    """Each row's name for its file, with the row's line."""
+    """Each row's name for its file, with the row's number."""
     columns: dict[str, list[str]]
+    unit: str
+    """What those numbers count."""
 
     @property
     def name(self) -> str:
@@ -79,16 +84,17 @@ class Metadata(NamedTuple):
             found = [source for source in fitting[name] if _plain(source) == name] or fitting[name]
             require(
                 len(found) < 2,
-                f"{self.name}, line {line}: {name} could be any of {some_of(found)}. "
+                f"{self.name}, {self.unit} {line}: {name} could be any of {some_of(found)}. "
                 "Write it with its folder and suffix.",
             )
             if found and (earlier := rows.setdefault(found[0], row)) != row:
-                raise _repeated(self.name, list(self.files.values())[earlier], line, found[0])
+                first = list(self.files.values())[earlier]
+                raise _repeated(f"{self.name}, {self.unit}", first, line, found[0])
         return rows
 
 
-def _repeated(table: str, first: int, second: int, file: str) -> InputError:
-    return InputError(f"{table}, lines {first} and {second}: both name {file}. Keep one of them.")
+def _repeated(place: str, first: int, second: int, file: str) -> InputError:
+    return InputError(f"{place}s {first} and {second}: both name {file}. Keep one of them.")
 
 
 def _plain(path: str) -> str:
@@ -109,26 +115,28 @@ def read_metadata(path: Path, encoding: str) -> Metadata:
     job = Job(Settings(), Reading(encoding), Report())
     (source,) = find_sources(path, job.report)
     with closing(File(job, source, source.name, stored_bytes(source.path), None)) as file:
-        table = _table(file)
+        format_ = format_of(file)
+        table = _table(file, format_)
         if table is None or len(table.shape.head) < table.shape.top + 2:
             raise InputError(f"{file.shown} needs a header, and under it a row for each file.")
-        return _metadata(table)
+        return _metadata(table, "record" if format_.name in _JSON else "line")
 
 
-def _table(file: File) -> Table | None:
-    format_ = format_of(file)
+def _table(file: File, format_: Format) -> Table | None:
+    if format_.name in _JSON:
+        return json.first_table(file)
     if format_.name in _BINARY_TABLES:
         table: Table | None = module_of(format_).first_table(file)
         return table
     require(
         format_.name in _TEXT_TABLES,
-        f"{file.shown} is {format_.title}. --metadata takes CSV, TSV, a spreadsheet or Parquet.",
+        f"{file.shown} is {format_.title}. --metadata takes a table or JSON.",
     )
     layout = layout_of(file)
     return table_of(file, layout) if layout.shape.head else None
 
 
-def _metadata(table: Table) -> Metadata:
+def _metadata(table: Table, unit: str) -> Metadata:
     shown, top = table.file.shown, table.shape.top
     names = field_names(table.shape.head[top][1])
     require(any(names[1:]), f"{shown} has only one column, so it gives the files no fields.")
@@ -136,17 +144,17 @@ def _metadata(table: Table) -> Metadata:
     rows = []
     for line, cells in table.rows(top + 1):
         if width := width_of(cells):
-            require(cells[0].strip(), f"{shown}, line {line}: the first column names no file.")
+            require(cells[0].strip(), f"{shown}, {unit} {line}: the first column names no file.")
             require(
                 width <= len(names),
                 f"{shown}, line {line}: {width} fields under a header of {len(names)}.",
             )
             if (earlier := files.setdefault(_plain(cells[0]), line)) != line:
-                raise _repeated(shown, earlier, line, cells[0])
+                raise _repeated(f"{shown}, {unit}", earlier, line, cells[0])
             rows.append(cells + [""] * (len(names) - len(cells)))
     columns = {
         name: field_values([cells[index] for cells in rows])
         for index, name in enumerate(names)
         if index and name
     }
-    return Metadata(table.file.source, files, columns)
+    return Metadata(table.file.source, files, columns, unit)

@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
 
 from ngramprob.core.errors import InputError, require, require_choice
 from ngramprob.core.settings import WORD
@@ -11,6 +12,13 @@ from ngramprob.reading.registry import FORMATS
 
 INPUT_FORMATS = ("auto", *FORMATS)
 _NAME = re.compile(r"[^\W\d]\w*")
+
+
+@runtime_checkable
+class Frame(Protocol):
+    """A data frame of pandas or Polars, an Arrow table, or whatever else streams as one."""
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
 
 
 def as_names(names: Iterable[str]) -> tuple[str, ...]:

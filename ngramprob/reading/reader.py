@@ -4,7 +4,7 @@ import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,14 +14,14 @@ from ngramprob.core.errors import InputError, require
 from ngramprob.core.files import Path
 from ngramprob.core.settings import Settings
 from ngramprob.core.wording import some_of
-from ngramprob.reading.contents import CountTable, Document, Record, Records
+from ngramprob.reading.contents import Content, CountTable, Document, Record, Records
 from ngramprob.reading.decoding import with_newlines
 from ngramprob.reading.fields import ABSENT, label_of, text_field, usable
 from ngramprob.reading.file import File, Job, NotTextError
 from ngramprob.reading.gutenberg import strip_boilerplate
 from ngramprob.reading.keeping import Keeper
 from ngramprob.reading.limits import LONGEST_RUN, refuse_long_runs
-from ngramprob.reading.options import Reading
+from ngramprob.reading.options import Frame, Reading
 from ngramprob.reading.passages import Passage, TokenLine
 from ngramprob.reading.recognition import module_of
 from ngramprob.reading.registry import Format
@@ -60,7 +60,7 @@ def refuse_counts(file: File, table: CountTable) -> None:
 
 
 class Reader:
-    """Iterating reads the files, then the texts in memory, once.
+    """Iterating reads the files or the data frame, then the texts in memory, once.
 
     `labels` and `fields` are those of the texts, and `keep` names the fields wanted of records.
     `beside` are other sources of the same corpus, which bear on the labels.
@@ -70,17 +70,19 @@ class Reader:
         self,
         settings: Settings,
         reading: Reading,
-        paths: Path | Iterable[Path] = (),
+        paths: Path | Iterable[Path] | Frame = (),
         texts: str | Iterable[str] | None = None,
         labels: Iterable[str] | None = None,
         label_by: str | None = None,
-        on_counts: Callable[[File, CountTable], None] = refuse_counts,
         *,
         fields: Mapping[str, Iterable[object]] | None = None,
         keep: Sequence[str] = (),
         beside: Iterable[str] = (),
     ) -> None:
         self.settings, self.reading, self.report = settings, reading, Report()
+        self._frame, paths = _frame_or_paths(paths)
+        require(not _is_frame(texts), "Give a data frame in place of the files, not as `texts`.")
+        require(self._frame is None or texts is None, "Give a data frame or `texts`, not both.")
         self.sources = find_sources(paths, self.report)
         is_record = isinstance(texts, str) and (labels is not None or fields)
         self._texts = [str(texts)] if is_record else texts
@@ -90,8 +92,9 @@ class Reader:
             "`fields` is a dict from each field's name to its values.",
         )
         self._labels, self._fields, self._keep = labels, fields or {}, keep
-        self.on_counts = on_counts
-        self.has_input, self.has_records = bool(paths) or texts is not None, False
+        self.on_counts: Callable[[File, CountTable], None] = refuse_counts
+        self._is_in_memory = texts is not None or self._frame is not None
+        self.has_input, self.has_records = bool(paths) or self._is_in_memory, False
         names = [*(source.path for source in self.sources), *beside]
         folders = {os.path.dirname(name) for name in names if name != IN_MEMORY}
         by_folder = label_by == "folder" or (label_by is None and len(folders) > 1)
@@ -105,7 +108,7 @@ class Reader:
     @property
     def size(self) -> int | None:
         """How many bytes will be read, if that can be known."""
-        if self._texts is not None or any(
+        if self._is_in_memory or any(
             source.size is None or source.path.endswith(_PACKED) for source in self.sources
         ):
             return None
@@ -120,8 +123,9 @@ class Reader:
         job = Job(self.settings, self.reading, self.report, keep=self._keep)
         passages = Walk(job, self.sources, self._read)
         yield from map(self._with_folder_label, passages) if self._folder_labels else passages
-        job = job._replace(keep=list(self._fields))
-        memory = File(job, Source(IN_MEMORY, None), IN_MEMORY, iter(()), None)
+        if self._frame is not None:
+            yield from self._read_frame(_file_in_memory(job))
+        memory = _file_in_memory(job._replace(keep=list(self._fields)))
         if isinstance(self._texts, str):
             text = io.StringIO(self._texts, newline=None)
             yield from self._document(memory, Document(iter(lambda: text.read(PIECE_SIZE), "")))
@@ -142,14 +146,24 @@ class Reader:
 
     def _read(self, file: File, format_: Format) -> Iterator[Passage]:
         for content in module_of(format_).read(file):
-            if isinstance(content, Document):
-                yield from self._document(file, content)
-            elif isinstance(content, Passage):
-                yield content
-            elif isinstance(content, Records):
-                yield from self._records(file, content.records, bool(self.reading.label_field))
-            else:
-                self.on_counts(file, content)
+            yield from self._passages(file, content)
+
+    def _read_frame(self, file: File) -> Iterator[Passage]:
+        from ngramprob.reading.arrow import frame_content
+
+        file.shown = "The data frame"
+        yield from self._passages(file, frame_content(file, self._frame))
+        self.report.remarks.append(f"Read a data frame ({file.details}).")
+
+    def _passages(self, file: File, content: Content) -> Iterator[Passage]:
+        if isinstance(content, Document):
+            yield from self._document(file, content)
+        elif isinstance(content, Passage):
+            yield content
+        elif isinstance(content, Records):
+            yield from self._records(file, content.records, bool(self.reading.label_field))
+        else:
+            self.on_counts(file, content)
 
     def _stripped(self, pieces: Iterable[str]) -> Iterable[str]:
         """One document's text without boilerplate."""
@@ -218,6 +232,21 @@ def _gathered(pieces: Iterable[str]) -> Iterator[str]:
             held, size = [], 0
     if size:
         yield "".join(held)
+
+
+def _is_frame(given: object) -> bool:
+    """A single column streams too, but it is a list: of files, or of texts."""
+    return isinstance(given, Frame) and len(getattr(given, "shape", ())) != 1
+
+
+def _frame_or_paths(given: Any) -> tuple[Frame | None, Path | Iterable[Path]]:
+    if _is_frame(given):
+        return given, ()
+    return None, given if isinstance(given, str | os.PathLike) else list(given)
+
+
+def _file_in_memory(job: Job) -> File:
+    return File(job, Source(IN_MEMORY, None), IN_MEMORY, iter(()), None)
 
 
 def _as_text(text: object, number: int) -> str:

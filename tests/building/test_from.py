@@ -31,7 +31,7 @@ def paths():
 def test_the_result_is_that_of_a_fresh_count(paths, before, after, monkeypatch):
     monkeypatch.setattr("ngramprob.building.stored.PIECE_SIZE", 5)
     options = {"keep": "year", "reading": Reading(label_field="kind")}
-    added = write("d.csv", RECORDS)
+    added = write("s/d.csv", RECORDS)
     model = ngramprob.count(paths, **before, **options)
     fresh = ngramprob.count([*paths, added], **before | after, **options)
     again = ngramprob.count(added, from_model=model, memory="1M", **after)
@@ -65,6 +65,17 @@ def test_a_part_keeps_its_labels_and_lines():
     part = ngramprob.load("part.ngp")
     assert part.labels() == ["pos"] and part.info().tokens == 3
     assert [(row.match, row.line) for row in part.kwic("Four")] == [("Four", 5)]
+
+
+def test_a_file_from_another_folder_changes_no_label():
+    model = ngramprob.count([write("s/a.txt", "a"), write("s/b.txt", "b")])
+    for added in (write("t/c.txt", "c"), write("c.txt", "c")):
+        more = ngramprob.count(added, from_model=model)
+        assert more.labels() == ["a", "b", "c"] and "--label-by folder" in more.report.remarks[0]
+    assert ngramprob.count(write("u/d.txt", "d"), from_model=more).labels() == [*"abcd"]
+    by_folder = ngramprob.count("t", from_model=model, label_by="folder")
+    assert by_folder.labels() == ["s", "t"]
+    assert ngramprob.count("u", from_model=ngramprob.count(["s", "t"])).labels() == [*"stu"]
 
 
 def test_nothing_is_lost_or_made_up(paths):

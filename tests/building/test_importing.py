@@ -112,3 +112,26 @@ def test_what_no_text_could_give_is_refused(rows, options, reason):
 def test_the_longest_ngrams_can_give_a_lower_order():
     sentences = [["a", "b", "c"], ["b", "c"]]
     assert_same_tables(imported(rows_of(sentences, [3]), order=2), model_of(sentences, 2))
+
+
+@pytest.mark.parametrize("separator", ",\t")
+@pytest.mark.parametrize("piece_size", [1, 1 << 20])
+def test_quoted_cells_among_plain_ones(separator, piece_size, monkeypatch):
+    def in_pieces(file):
+        text = "".join(file.text())
+        return [text[at : at + piece_size] for at in range(0, len(text), piece_size)]
+
+    monkeypatch.setattr("ngramprob.reading.file.File.record_text", in_pieces)
+    rows = 'word|count\na|50\n"\n\n"|7\n""""|4\n\nword|count\n",b"|"1,000"\na|2\nTotal|1063'
+    Path("a.csv").write_text(rows.replace("|", separator), "utf-8")
+    model = ngramprob.count("a.csv", reading=COUNTS)
+    assert table_of(model.top()) == {",b": 1000, "a": 52, '"': 4}
+
+
+def test_bad_rows_are_named_or_skipped():
+    Path("a.csv").write_bytes(b'word,count\na,5\n"b",4\nc,many\ne,3\nf,2\ng,2\nh,1\n')
+    with pytest.raises(InputError, match="line 4: expected a word and its count"):
+        ngramprob.count("a.csv", reading=COUNTS)
+    Path("a.csv").write_bytes(Path("a.csv").read_bytes() + b'caf\xe9,3\n"open,9\n')
+    model = ngramprob.count("a.csv", reading=Reading(input_format="counts", skip_bad=True))
+    assert (model.info().tokens, model.report.bad_records) == (17, 3)

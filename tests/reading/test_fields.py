@@ -83,6 +83,22 @@ def test_metadata_names_files_in_any_usual_way():
     assert bytes_of(later) == bytes_of(model)
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        '{"file": "b", "text": 1.0, "by": {"name": "X"}}\n\n{"by": null, "file": "a", "text": 2}',
+        '[{"file": "b", "text": 1, "by": {"name": "X"}}, {"file": "a", "text": "2"}]',
+        '{"files": [{"file": "b", "text": 1, "by": {"name": "X"}}, {"file": "a", "text": 2}]}',
+        '{"b.txt": {"text": 1, "by": {"name": "X"}}, "a.txt": {"text": 2}}',
+        '{"file": {"0": "b", "1": "a"}, "text": {"0": 1, "1": 2}, "by.name": {"0": "X"}}',
+    ],
+)
+def test_metadata_may_be_json(table):
+    write("s/a.txt", "a"), write("s/b.txt", "b")
+    model = ngramprob.count("s", metadata=write("m.json", table))
+    assert fields_of(model) == {"by.name": ["", "X"], "text": ["2", "1"]}
+
+
 def test_metadata_among_the_files_is_not_counted():
     write("s/a.txt", "a")
     model = ngramprob.count("s", metadata=write("s/m.tsv", "file\ttext\na\tx y\n"))
@@ -98,7 +114,9 @@ def test_metadata_among_the_files_is_not_counted():
         ("n,file\n1,x/c\n", "names none of the files"),
         ("file\nx/c\n", "only one column"),
         ("", "needs a header"),
-        ('{"file": "x/c"}\n{"file": "y/c"}\n', "takes CSV"),
+        ('{"file": "x/c", "n": 1}\n{"file": "x/c"}\n', "records 1 and 2: both name"),
+        ('[{"file": "x/c", "n": 1}, 7]', "an object for each record"),
+        ("<html><body><p>x/c</p></body></html>", "takes a table or JSON"),
     ],
 )
 def test_doubtful_metadata_is_refused(table, fault):

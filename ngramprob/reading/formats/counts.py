@@ -5,15 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import filterfalse, islice
 
-from ngramprob.core.errors import InputError
-from ngramprob.reading.contents import CountTable
-from ngramprob.reading.count_tables import Columns, count_columns, count_of, counts_of
-from ngramprob.reading.delimited import Layout, layout_of, table_of
-from ngramprob.reading.file import File
-from ngramprob.reading.tables import Row, Shape, Table
+import pyarrow.compute as pc
 
-# The apostrophe that our own CSV has before what a spreadsheet would evaluate.
-_FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
+from ngramprob.core.errors import InputError
+from ngramprob.reading.contents import CountTable, Entries
+from ngramprob.reading.count_entries import counts_of
+from ngramprob.reading.count_tables import Columns, count_columns, count_of
+from ngramprob.reading.delimited import Layout, delimited_blocks, layout_of
+from ngramprob.reading.file import File
+from ngramprob.reading.row_blocks import blocks_of
+from ngramprob.reading.tables import Row, Shape
+
 # Numbers stand before or after the words: `120 the red door`, `the red door 120 0.4`.
 _NUMBER = re.compile(r"\d[\d,.]*")
 _MANY_ROWS = 20
@@ -39,17 +41,18 @@ def _are_ngrams(shape: Shape, columns: Columns) -> bool:
     But n-grams are of one length, or else each extends another. A handful of them would not be
     listed unless they began alike. And numbers that are high and only rise are years or names.
     """
-    rows = [cells for _, cells in shape.head[columns.first :] if len(cells) == shape.width]
+    listing = [cells for line, cells in shape.head if line >= columns.line]
+    rows = [cells for cells in listing if len(cells) == shape.width]
     if not rows or not columns.counts:
         return bool(rows)
-    entries = [tuple(columns.entry(cells).split()) for cells in rows]
+    entries = [tuple(cells[columns.word].removesuffix(columns.mark).split()) for cells in rows]
     [(length, _)] = Counter(map(len, entries)).most_common(1)
     listed, firsts = {(), *entries}, Counter(entry[:1] for entry in entries)
     regular = sum(len(entry) == length or entry[:-1] in listed for entry in entries)
     begin_alike = all(len(entry) == 1 or firsts[entry[:1]] > 1 for entry in entries)
     numbers = [count_of(cells[columns.counts[0]]) or 0 for cells in rows]
     only_rise = numbers == sorted(numbers) and _HIGH_COUNT < numbers[0] < numbers[-1]
-    is_regular = regular >= 0.9 * (len(shape.head) - columns.first)
+    is_regular = regular >= 0.9 * len(listing)
     is_dated = only_rise and length > 1
     return is_regular and (len(rows) >= _MANY_ROWS or begin_alike) and not is_dated
 
@@ -105,11 +108,18 @@ def read(file: File) -> Iterator[CountTable]:
             "If it is a text, give --input-format text."
         )
     layout, columns = found
-    if layout:
-        table = counts_of(table_of(file, layout), columns)
-        if layout.separator == "," and table.header[:2] == ["ngram", "count"]:
-            entries = ((_FORMULA_GUARD.sub("", ngram), count) for ngram, count in table.entries)
-            table = table._replace(entries=entries)
-        yield table
-    else:
-        yield counts_of(Table(file, _spaced_rows(file.numbered_lines(), file)), columns)
+    blocks = (
+        delimited_blocks(file, layout)
+        if layout
+        else blocks_of(_spaced_rows(file.numbered_lines(), file))
+    )
+    table = counts_of(file, file.shown, columns, blocks)
+    if layout and layout.separator == "," and table.header[:2] == ["ngram", "count"]:
+        table = table._replace(entries=map(_unguarded, table.entries))
+    yield table
+
+
+def _unguarded(entries: Entries) -> Entries:
+    """Without the apostrophe that our own CSV has before what a spreadsheet would evaluate."""
+    ngrams = pc.replace_substring_regex(entries.ngrams, r"^'('*[=+\-@])", r"\1")
+    return entries._replace(ngrams=ngrams)

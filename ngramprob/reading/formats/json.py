@@ -6,16 +6,19 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any, NoReturn
 
-from ngramprob.core.errors import InputError
+from ngramprob.core.errors import InputError, require
 from ngramprob.reading.contents import Records
 from ngramprob.reading.fields import ABSENT, folded, value_of
 from ngramprob.reading.file import File
 from ngramprob.reading.formats.jsonl import DECODER, TOO_DEEP, Objects, is_too_deep
+from ngramprob.reading.keeping import ALL, Keeper
 from ngramprob.reading.limits import DEEPEST_JSON
+from ngramprob.reading.tables import Table
 
 _START = re.compile(r'\s*(?:(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*"(?:[^"\\\n]|\\.)*"\s*,\s*")')
 _SPACE = re.compile(r"[\s\ufeff]*")
 _MARGIN = 32  # characters: a number or an escape that is cut short fails no further from the end
+_KEY = "(key)"  # the column of the names under which an object has its records
 
 Found = Iterator[dict[str, Any]]
 
@@ -28,6 +31,33 @@ def read(file: File) -> Iterator[Records]:
     objects = Objects(file, "record")
     found = _Finder(file, objects).records()
     yield Records(objects.with_labels(zip(count(1), found)))
+
+
+def first_table(file: File) -> Table:
+    """All the records, under their fields' names. JSON Lines are values one after another."""
+    cursor, keeper = _Cursor(file), Keeper()
+    while cursor.peek():
+        for record in _flat_records(cursor.value()):
+            require(isinstance(record, dict), f"{file.shown} needs an object for each record.")
+            keeper.add(record)
+    columns = keeper.fields([ALL], file)
+    rows = map(list, zip(*columns.values(), strict=True))
+    return Table(file, enumerate([list(columns), *rows]))
+
+
+def _flat_records(value: Any) -> list[Any]:
+    """Those of an array, which may be all that an object holds; of pandas's columns; or of an
+    object that has each under its name."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    inner = list(value.values())
+    if len(inner) == 1 and isinstance(inner[0], list):
+        return inner[0]
+    if not inner or not all(isinstance(item, dict) for item in inner):
+        return [value]
+    if inner[0] and all(map(str.isdecimal, inner[0])):
+        return list(_rows(value, next(iter(value))))
+    return [{_KEY: name, **record} for name, record in value.items()]
 
 
 def _rows(found: dict[str, Any], wanted: str) -> Found:

@@ -10,11 +10,13 @@ from typing import Any
 from ngramprob.core.errors import require
 from ngramprob.core.wording import some_of
 from ngramprob.reading.contents import Content
-from ngramprob.reading.count_tables import count_columns, counts_of
+from ngramprob.reading.count_entries import counts_of
+from ngramprob.reading.count_tables import count_columns
 from ngramprob.reading.fields import NoFieldError, text_field
 from ngramprob.reading.file import File, NotTextError
 from ngramprob.reading.formats.odt import media_type
 from ngramprob.reading.keeping import iso_date
+from ngramprob.reading.row_blocks import blocks_of
 from ngramprob.reading.streams import naming_faults
 from ngramprob.reading.tables import Row, Table
 
@@ -51,7 +53,7 @@ def first_table(file: File) -> Table | None:
 
 def _without_text(file: File, table: Table) -> Content:
     if columns := count_columns(table.shape, file):
-        return counts_of(table, columns)
+        return counts_of(file, table.name, columns, blocks_of(table.rows(0)))
     try:
         return table.records()
     except NoFieldError:
