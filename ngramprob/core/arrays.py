@@ -74,14 +74,12 @@ def tally(keys: Array) -> tuple[Array, Array]:
 def sort_with_origins(keys: Array) -> tuple[Array, Array]:
     """Stably sort non-negative keys; also give the index that each came from. Both are int64.
 
-    The index rides in the key's low bits, which saves 26% of `count` against `np.argsort`. Keys
-    that leave it no room are first sorted by their high bits, so that the merge sort has little to
-    do: that saves 20% of reading an ARPA file.
+    The index rides in the key's low bits if they leave it room, which saves 26% of `count` against
+    `np.argsort`.
     """
     index_bits = len(keys).bit_length()
-    if (excess := int(keys.max(initial=0)).bit_length() + index_bits - KEY_BITS) > 0:
-        rough = sort_with_origins(keys >> excess)[1]
-        origins = rough.take(np.argsort(keys.take(rough), kind="stable"))
+    if int(keys.max(initial=0)).bit_length() + index_bits > KEY_BITS:
+        origins = np.argsort(keys, kind="stable")
         return keys.take(origins), origins
     packed = np.left_shift(keys, index_bits, dtype=np.int64, casting="unsafe")
     packed |= np.arange(len(keys))
