@@ -28,7 +28,8 @@ class Frequencies(NamedTuple):
 
 def counted_frequencies(table: Table, counts: Counts) -> Frequencies:
     """For the table of all these counts' n-grams, whose histories are as frequent as counted."""
-    return _step(table, {k: counts.of(k).astype(np.float32) for k in range(1, table.order)})
+    occurrences = {k: counts.of(k).astype(np.float32) for k in range(1, table.order)}
+    return _step(table, _gains(table), occurrences)
 
 
 def modelled_frequencies(table: Table) -> Frequencies:
@@ -37,10 +38,11 @@ def modelled_frequencies(table: Table) -> Frequencies:
     occurrences = {1: _restarted(table, probabilities[1].copy())}
     for k in range(2, table.order):
         occurrences[k] = occurrences[k - 1].take(linked.parents(k, slice(None))) * probabilities[k]
+    gains = _gains(table)
     for _ in range(_STEPS):
-        occurrences = _step(table, occurrences, table.order - 1).ngrams
+        occurrences = _step(table, gains, occurrences, table.order - 1).ngrams
         _restarted(table, occurrences[1])
-    return _step(table, occurrences)
+    return _step(table, gains, occurrences)
 
 
 def _restarted(table: Table, words: Array) -> Array:
@@ -49,11 +51,22 @@ def _restarted(table: Table, words: Array) -> Array:
     return words
 
 
-def _step(table: Table, occurrences: dict[int, Array], order: int | None = None) -> Frequencies:
+def _gains(table: Table) -> dict[int, Array]:
+    """gain(h w) = P(w | h) − α(h) · P(w | h′): what each n-gram gives beyond backing off."""
+
+    def gain(k: int, part: slice) -> Array:
+        return np.asarray(table.probabilities[k][part] - table.backed_off(k, part))
+
+    return {k: filled(table.linked.trie.sizes[k], partial(gain, k)) for k in table.linked.suffixes}
+
+
+def _step(
+    table: Table, gains: dict[int, Array], occurrences: dict[int, Array], order: int | None = None
+) -> Frequencies:
     """What follows histories that occur so often, in n-grams up to some order.
 
         f(h w) = reach(h) · P(w | h) + extra(h w)
-        extra(h w) = Σ_v extra(v h w) + reach(v h) · (P(w | v h) − α(v h) · P(w | h))
+        extra(h w) = Σ_v extra(v h w) + reach(v h) · gain(v h w)
 
     The *extra* is what longer n-grams give w beyond what backing off to h would.
     """
@@ -62,9 +75,7 @@ def _step(table: Table, occurrences: dict[int, Array], order: int | None = None)
     extra: dict[int, Array] = {}
 
     def extra_passed_down(k: int, part: slice) -> Array:
-        parents = linked.parents(k, part)
-        own = probabilities[k][part] - table.backed_off(k, part)
-        passed: Array = reach[k - 1].take(parents) * own
+        passed: Array = reach[k - 1].take(linked.parents(k, part)) * gains[k][part]
         return passed + extra[k][part] if k in extra else passed
 
     def frequency(k: int, part: slice) -> Array:

@@ -17,7 +17,9 @@ from ngramprob.lm.tables import ROUNDING, Table, normalised
 
 _ROUNDS = 4  # more lower a pruned model's perplexity by under 0.2%
 _INERTIA = 0.02  # the share of its old probability that an n-gram keeps, so that none falls to 0
-_DOUBT = 3  # times the median frequency of the longest n-grams: see `_trust`
+# Multiples of the median frequency of the longest n-grams: see `_trust` and `_familiarity`.
+_DOUBTFUL_NGRAM, _RARE_WORD = 2, 12
+_OVERRATED = 0.8  # of what <unk> gets: see `_without_floor`
 _TINY = 1e-30  # keeps the logarithm of a probability of 0 finite
 
 
@@ -31,7 +33,7 @@ def prune(table: Table, size: int, counts: Counts | None) -> Table:
     if size >= sum(trie.sizes.values()):
         return table
     frequencies = counted_frequencies(table, counts) if counts else modelled_frequencies(table)
-    kept = _best(table.linked, _losses(table.linked, frequencies), size - trie.sizes[1])
+    kept = _best(table.linked, _losses(table, frequencies), size - trie.sizes[1])
     linked = link(subtrie(trie, kept))
     frequencies = Frequencies(
         {k - 1: frequencies.histories[k - 1][kept.get(k - 1, [0])] for k in kept},
@@ -41,15 +43,18 @@ def prune(table: Table, size: int, counts: Counts | None) -> Table:
     for k in range(len(kept), 0, -1):
         if k < table.order:
             probabilities[k] = _reestimated(linked, k, frequencies, probabilities[k])
+    probabilities[1] *= _without_floor(table, frequencies.ngrams[1])
     _keep_unknown(probabilities[1], table)
     return normalised(table.vocabulary, linked, probabilities)
 
 
-def _losses(linked: Linked, frequencies: Frequencies) -> dict[int, Array]:
+def _losses(table: Table, frequencies: Frequencies) -> dict[int, Array]:
     """For each n-gram from the bigrams up, what the model loses if it alone is removed."""
-    histories, ngrams = frequencies
+    linked, (histories, ngrams) = table.linked, frequencies
     top = next(level for level in reversed(ngrams.values()) if len(level))
-    doubtful = max(_DOUBT * float(np.median(top[:: len(top) // 100_000 + 1])), _TINY)
+    median = max(float(np.median(top[:: len(top) // 100_000 + 1])), _TINY)
+    familiar = _familiarity(ngrams[1], _RARE_WORD * median)
+    familiar[table.vocabulary.bos] = 1  # it occurs, though no history expects it
 
     def shares(k: int, part: slice) -> Array:
         """q(w | h) = f(h w) / f(h ·)."""
@@ -72,7 +77,9 @@ def _losses(linked: Linked, frequencies: Frequencies) -> dict[int, Array]:
                 np.maximum(left.take(parents), ROUNDING, dtype=float),
                 np.maximum(left_below.take(parents), ROUNDING, dtype=float),
             )
-            trust = _trust(ngrams[k][part].astype(float), doubtful)
+            trust = _trust(ngrams[k][part].astype(float), _DOUBTFUL_NGRAM * median)
+            if k == 2:
+                trust *= familiar.take(parents) * familiar.take(linked.suffixes[k][part])
             return np.asarray(histories[k - 1].take(parents) * entropy * trust)
 
         return filled(linked.trie.sizes[k], loss)
@@ -99,6 +106,14 @@ def _trust(frequencies: Array, doubtful: float) -> Array:
     return np.asarray(frequencies**2 / (frequencies**2 + doubtful**2))
 
 
+def _familiarity(frequencies: Array, rare: float) -> Array:
+    """From 0 to 1, and a half for a word of the `rare` frequency.
+
+    A bigram seen once comes again a quarter as often if its words are rare as if they are common.
+    """
+    return np.asarray(frequencies / (frequencies + rare))
+
+
 def _best(linked: Linked, losses: dict[int, Array], room: int) -> dict[int, Array]:
     """The nodes to keep: all words, and the `room` longer n-grams whose loss would be greatest.
 
@@ -111,7 +126,8 @@ def _best(linked: Linked, losses: dict[int, Array], room: int) -> dict[int, Arra
     ranked = np.concatenate(list(losses.values()))
     ranked.partition(-room - 1)
     best_dropped = ranked[-room - 1]
-    spare = room - np.count_nonzero(ranked > best_dropped)
+    spare = room - np.count_nonzero(ranked[-room - 1 :] > best_dropped)
+    del ranked
     kept = {1: np.arange(linked.trie.sizes[1])}
     for k, level in losses.items():
         stays, tied = level > best_dropped, np.flatnonzero(level == best_dropped)[:spare]
@@ -159,6 +175,21 @@ def _reestimated(linked: Linked, k: int, frequencies: Frequencies, probabilities
     for _ in range(_ROUNDS):
         estimates = improved(estimates)
     return estimates.astype(np.float32)
+
+
+def _without_floor(full: Table, frequencies: Array) -> Array:
+    """The share of its probability that each word is to keep.
+
+    Smoothing gives all words as much as <unk>, on top of their own. That stands for new words, so
+    the model expects a word seen once over twice as often as new text has it. Where <unk> has more
+    than that floor, or a word has no more, the vocabulary is not simply the words that were seen.
+    """
+    vocabulary, unigrams = full.vocabulary, full.probabilities[1]
+    is_seen = ~vocabulary.mask([vocabulary.bos, vocabulary.unk])
+    if (unigrams[is_seen] <= unigrams[vocabulary.unk]).any():
+        return np.ones(len(unigrams))
+    floor = (frequencies[vocabulary.unk] / np.maximum(frequencies, _TINY)).clip(max=1)
+    return np.where(is_seen, 1 - _OVERRATED * floor, 1)
 
 
 def _keep_unknown(unigrams: Array, full: Table) -> None:

@@ -10,7 +10,7 @@ import ngramprob
 from ngramprob import InputError
 from ngramprob.lm.cutoffs import Pruned
 from ngramprob.lm.frequencies import counted_frequencies, modelled_frequencies
-from ngramprob.lm.pruning import _relative_entropy
+from ngramprob.lm.pruning import _relative_entropy, _without_floor
 from ngramprob.lm.smoothers import KneserNey
 from ngramprob.lm.tables import reopened, tabulate
 from tests.lm.tables import Arpa, exported, write_with_holes
@@ -103,6 +103,20 @@ def test_pruning_beats_cutoffs_of_the_same_size_on_held_out_text():
     model.export("full.arpa")
     for source in (model, ngramprob.load("full.arpa")):
         assert perplexity(source, max_ngrams=size) < 0.95 * cutoffs
+
+
+def test_only_words_that_were_seen_lose_their_floor():
+    def shares(**options):
+        counts = model_of([list("aaaaab")], **options)._holdings.counts()
+        table = reopened(tabulate(KneserNey(counts, 3)))
+        return by_words(
+            table, {1: _without_floor(table, counted_frequencies(table, counts).ngrams[1])}
+        )
+
+    kept = shares()
+    assert 0.2 < kept["b",] < kept["a",] < kept["<unk>",] == 1
+    for options in ({"vocabulary": ["a", "b", "never"]}, {"max_types": 1}):
+        assert set(shares(**options).values()) == {1}
 
 
 @given(corpora, st.sampled_from([(0, 1), (1,), (0, 0, 2)]))
