@@ -11,6 +11,8 @@ from pytest import approx
 
 import ngramprob
 from ngramprob import InputError, Interval, ModelError
+from ngramprob.analysis.collocations import Reach, associated_ngrams, collocates
+from ngramprob.model.naming import Naming
 from tests.support import bytes_of, corpora, records, run, screen
 
 TEXTS = ["a b", "a a", "b b b a", "c", "a c", "b"]
@@ -151,6 +153,22 @@ def test_rows_of_groups_have_rates_and_documents(model):
         ("x", "b", 0, 1),
         ("y", "b", 3, 0),
         ("z", "c", 0, 1),
+    ]
+
+
+def test_collocations_of_a_group_have_rates_and_documents():
+    held = ngramprob.count(texts=["a b a b", "b c c a", "a b"], tokenizer="whitespace")._held()
+    text, shown = held.text(), held.vocabulary.non_markers()
+    pairs = associated_ngrams(held.counts(), 2, shown, 2, "count", None, text)
+    assert [(row.ngram, row.per_million, row.documents) for row in pairs] == [("a b", 300_000, 2)]
+    assert pairs.fields[-3:] == ["source", "per_million", "documents"]
+    assert not associated_ngrams(held.counts(), 2, shown, 9, "count", None, text)
+    spans = Naming().pattern(held, "a").find(text.layers)
+    totals, reach = text.stream.word_counts, Reach(1, "both", None)
+    near = collocates(text, totals, spans, reach, shown, 1, "count", None, is_group=True)
+    assert [(row.ngram, row.per_million, row.documents) for row in near] == [
+        ("b", 300_000, 2),
+        ("c", 100_000, 1),
     ]
 
 
