@@ -36,6 +36,7 @@ def prepare():
     for name in ("general", "domain"):
         run(f"{N} count {name}.txt --tokenizer whitespace -o {name}.ngp")
         run(f"{N} export -m {name}.ngp -o {name}.arpa")
+        run(f"{N} export -m {name}.arpa -o {name}.table.ngp")
 
 
 def in_turn(*runs):
@@ -46,10 +47,12 @@ def in_turn(*runs):
 
 
 def memory(ours, *names):
-    inputs = sum((WORK / f"{name}.ngp").stat().st_size for name in names) / 1e6
-    share = ours.megabytes * 1.024 / inputs
-    result = f"{share:.2f}× the inputs as counted"
-    row("The same, peak memory", "", f"{inputs:,.0f} MB of .ngp", result, "≤ 2×", share <= 2)
+    """Beside the inputs as counted, with their text; and as back-off tables, which are smaller."""
+    for kind, suffix in (("counted", ".ngp"), ("back-off tables", ".table.ngp")):
+        inputs = sum((WORK / f"{name}{suffix}").stat().st_size for name in names) / 1e6
+        share = ours.megabytes * 1.024 / inputs
+        result = f"{share:.2f}× the inputs as {kind}"
+        row("The same, peak memory", "", f"{inputs:,.0f} MB of .ngp", result, "≤ 2×", share <= 2)
 
 
 def speed(work, ours, peers, lmplz):
