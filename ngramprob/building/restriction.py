@@ -21,13 +21,16 @@ from ngramprob.tokens.tokenizers import clean_for
 _COMMENT = re.compile(r";;;|#+ +\S|##+\s*$")
 _FIRST_COLUMN = re.compile(r"[^ \t]+")
 _VARIANT = re.compile(r"(?<=.)\(\d+\)$")  # a lexicon's further pronunciations: READ(2)
+_FST_SYMBOL = re.compile(r"<eps>|#\d+")  # Kaldi's words.txt has them, and no model may
 _MARKERS = (BOS, EOS, UNK)
 
 
 def first_column(lines: Iterable[str]) -> list[str]:
-    """The words of a list or of a pronunciation lexicon."""
+    """The words of a list, a pronunciation lexicon or an OpenFst symbol table."""
     entries = (_FIRST_COLUMN.search(line) for line in lines if not _COMMENT.match(line))
-    return [_VARIANT.sub("", entry[0]) for entry in entries if entry]
+    words = [_VARIANT.sub("", entry[0]) for entry in entries if entry]
+    is_symbol_table = words[:1] == ["<eps>"]
+    return [word for word in words if not (is_symbol_table and _FST_SYMBOL.fullmatch(word))]
 
 
 def as_tokens(words: Iterable[str], settings: Settings) -> frozenset[str]:

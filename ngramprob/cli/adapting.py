@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import click
 
 import ngramprob
-from ngramprob.cli import model_options, options
+from ngramprob.cli import model_options, options, reading_options
 from ngramprob.cli.command import Setting, command
 from ngramprob.core import settings
 from ngramprob.core.wording import number
 
 if TYPE_CHECKING:
-    from ngramprob import Model
+    from ngramprob import Model, Reading
     from ngramprob.cli.output import Output
 
 _IN_MEMORY = "A back-off table is held in memory whole. Raise the limit on this process."
@@ -38,6 +38,7 @@ _IN_MEMORY = "A back-off table is held in memory whole. Raise the limit on this 
     options.choice("--tokenizer", settings.TOKENIZERS, "For ARPA models. Default: whitespace."),
     options.choice("--sentences", settings.SENTENCE_MODES, "For ARPA models."),
     options.flag("--lower", help="For ARPA models: lower-case the text."),
+    reading_options.reading,
     options.output,
     memory_advice=_IN_MEMORY,
 )
@@ -50,6 +51,7 @@ def mix(
     tokenizer: str | None,
     sentences: str | None,
     lower: bool,
+    reading: Reading,
     out: Output,
 ) -> None:
     """Interpolate language models into one.
@@ -64,7 +66,13 @@ def mix(
     has_settings = tokenizer or sentences or lower
     mixture = ngramprob.mix(
         [
-            ngramprob.load(path, tokenizer=tokenizer, sentences=sentences, lower=lower or None)
+            ngramprob.load(
+                path,
+                tokenizer=tokenizer,
+                sentences=sentences,
+                lower=lower or None,
+                encoding=reading.encoding,
+            )
             for path in models
         ]
         if has_settings
@@ -75,6 +83,7 @@ def mix(
         else options.numbers(weights, options.real, "--weights 2,1"),
         tune=tune,
         smoothing=smoothing,
+        reading=reading,
     )
     out.rows(mixture.weights, "weight", f"Mixed into {output}")
     out.left_out(mixture)

@@ -176,7 +176,8 @@ def _replacement(output: Path | None) -> list[str]:
     """What to tell the user about the model at `output`, if there is one, once it is replaced."""
     with suppress(NgramprobError, OSError):
         if output is not None and os.path.isfile(output) and is_model(output):
-            return [f"Replaced {output}, which held {Holdings(open_contents(output)).title}."]
+            held = Holdings(open_contents(output))
+            return [f"Replaced {output}, which held {held.title if held.has_text else 'no text'}."]
     return []
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import math
 import os
 from collections.abc import Iterable, Sequence
@@ -9,13 +10,15 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
 from ngramprob.core.arrays import Array
 from ngramprob.core.errors import require
 from ngramprob.core.files import Path
 from ngramprob.core.rows import Answer, Rows
+from ngramprob.core.wording import some_of
 from ngramprob.corpus.held_out import held_out_reader
-from ngramprob.corpus.vocabulary import MISSING
+from ngramprob.corpus.vocabulary import MISSING, Vocabulary
 from ngramprob.lm.mixture import components_of, interpolate
 from ngramprob.lm.tuning import fit_mixture, held_out_ids
 from ngramprob.model import Model
@@ -23,7 +26,9 @@ from ngramprob.model.api import load
 from ngramprob.model.holdings import Holdings
 from ngramprob.model.together import families_of
 from ngramprob.output.export import export_kind, kind_named
+from ngramprob.reading.options import Reading
 from ngramprob.reading.report import Report
+from ngramprob.reading.sources import display_name
 from ngramprob.store.schema import Manifest
 
 
@@ -58,10 +63,12 @@ def mix(
     weights: Sequence[float] | None = None,
     tune: Path | None = None,
     smoothing: str | None = None,
+    reading: Reading | None = None,
 ) -> Mixture:
     """Interpolate models, with these `weights`, those that fit the text `tune`, or equal ones.
 
     Counted models take the `smoothing`, or Kneser-Ney. `output` is an ARPA or .ngp file to write.
+    `reading` is for the text, and its encoding also for an ARPA file that is not UTF-8.
     """
     given = [models] if isinstance(models, str | os.PathLike) else list(models)
     require(len(given) > 1, "Mixing takes two models or more.")
@@ -69,7 +76,9 @@ def mix(
     shares = _shares([1] * len(given) if weights is None else weights, len(given))
     if output is not None:
         _check_output(output, given)
-    held = [_verified(model) for model in given]
+    reading = reading or Reading()
+    opened = [_verified(model, reading.encoding) for model in given]
+    held, remarks = [model._held() for model in opened], _on_case(opened)
     manifest, report = _common_manifest(held), Report()
     language_models = [
         family.proper_model("place in a mixture") for family in families_of(held, smoothing, None)
@@ -81,8 +90,9 @@ def mix(
         table = interpolate(vocabulary, components, shares[shares > 0].tolist()).finished()
         tuning = None
     else:
-        reader = held_out_reader(manifest, tune)
+        reader = held_out_reader(manifest, tune, reading=reading)
         ids, report = held_out_ids(reader, vocabulary), reader.report
+        remarks += _on_unknown(ids, vocabulary, display_name(os.fspath(tune)))
         ids[ids == MISSING] = vocabulary.unk
         scored = ids != vocabulary.bos
         probabilities = np.array([component.along(ids)[scored] for component in components])
@@ -91,7 +101,9 @@ def mix(
         stages = (equal @ probabilities, shares @ probabilities, table.along(ids)[scored])
         tuning = Tuning._make(map(_perplexity, stages))
     names = [each.name for each in held]
-    del held, language_models, components  # their memory serves for writing
+    report.remarks += remarks
+    del opened, held, language_models, components
+    gc.collect()  # a model's caches refer back to it, and its memory is to serve for writing
     mixture = Mixture(Holdings(table.contents(" + ".join(names), manifest)), report)
     mixture.weights = Rows.of(Weight, list(map(Weight, names, shares.tolist())))
     mixture.tuning = tuning
@@ -119,10 +131,35 @@ def _check_output(output: Path, models: Sequence[Model | Path]) -> None:
     export_kind(output, None, sources)
 
 
-def _verified(given: Model | Path) -> Holdings:
-    model = given if isinstance(given, Model) else load(given)
+def _verified(given: Model | Path, encoding: str) -> Model:
+    model = given if isinstance(given, Model) else load(given, encoding=encoding)
     model.verify()  # or damage could come out under a fresh checksum
-    return model._held()
+    return model
+
+
+def _on_case(models: Sequence[Model]) -> list[str]:
+    """Speech models are often in upper case, and then share no word with others."""
+    upper = [model._held().name for model in models if model.case_hint()]
+    if not upper or not any(_has_lower_case(model._held().vocabulary) for model in models):
+        return []
+    return [f"The words of {some_of(upper)} are in upper case, so they are not the others' words."]
+
+
+def _has_lower_case(vocabulary: Vocabulary) -> bool:
+    """Markers such as <unk> and [noise] aside."""
+    return bool(pc.any(pc.match_substring_regex(vocabulary.strings, r"^\p{Ll}")).as_py())
+
+
+def _on_unknown(ids: Array, vocabulary: Vocabulary, name: str) -> list[str]:
+    """Unknown words favour the model that gives <unk> most, which is the smallest."""
+    unknown = np.count_nonzero(ids == MISSING)
+    tokens = np.count_nonzero((ids != vocabulary.bos) & (ids != vocabulary.eos))
+    remark = f"No model knows {unknown:,} of the {tokens:,} tokens of {name}"
+    require(
+        2 * unknown <= tokens,
+        f"{remark}, so it cannot tune their weights. Give text in their language and letter case.",
+    )
+    return [f"{remark}. They count as <unk>."] if unknown else []
 
 
 def _common_manifest(held: Sequence[Holdings]) -> Manifest:

@@ -96,6 +96,12 @@ def test_a_lexicon_is_read_and_its_case_is_minded(tmp_path):
     assert [row["ngram"] for row in records("top", cwd=tmp_path)] == ["<unk>", "am"]
 
 
+def test_a_symbol_table_gives_only_its_words(tmp_path):
+    (tmp_path / "words.txt").write_text("<eps> 0\n!SIL 1\nam 2\n#0 3\n<s> 4\n</s> 5\n", "utf-8")
+    model = ngramprob.count(texts=SAM, vocabulary=tmp_path / "words.txt")
+    assert words_of(model) == {"!SIL", "am"}
+
+
 @pytest.mark.parametrize(("listed", "reason"), [([], "no words"), (["I,4"], "No word")])
 def test_a_list_that_fits_nothing_is_refused(listed, reason):
     with pytest.raises(InputError, match=reason):

@@ -113,6 +113,23 @@ def test_the_command():
     assert "ngramprob mix" in run("next", "a", "-m", "a.ngp", "-m", "m.ngp", code=2).err
 
 
+def test_the_text_to_tune_on_is_read_as_told_and_must_fit():
+    model_of([["thé", "b"]]).save("a.ngp")
+    model_of([list("cd")]).save("b.ngp")
+    Path("dev.csv").write_text("id,line\n1,thé b\n2,thé new\n", "cp1252")
+    command = ["mix", "a.ngp", "b.ngp", "-o", "m.ngp", "--tune"]
+    tuned = run(*command, "dev.csv", "--text-field", "line", "--encoding", "cp1252")
+    assert "No model knows 1 of the 4 tokens" in tuned.err and float(tuned.out.split()[1]) > 0.5
+    assert "cannot tune" in run(*command, "-", stdin="THÉ B c", code=2).err
+
+
+def test_a_model_in_upper_case_is_remarked_on_beside_others():
+    upper, lower = model_of([list("AB")]), model_of([list("ab")])
+    upper.export("upper.arpa")
+    assert "upper.arpa are in upper case" in ngramprob.mix([lower, "upper.arpa"]).report.remarks[0]
+    assert not ngramprob.mix([upper, "upper.arpa"]).report.remarks
+
+
 def test_another_tools_file_can_be_told_its_settings(sam):
     sam.save("sam.ngp")
     model_of([["I", "am"]]).export("b.arpa")
