@@ -148,7 +148,8 @@ def _encoded(text: str) -> bytes:
 def _parsed(file: File, lines: Strings, numbers: Array, separator: str) -> RowBlock:
     rows, lines_of = [], numbers.tolist()
     for place, cells in _quoted_rows(lines.to_pylist(), separator):
-        if cells is None:
+        # A cell with both a line end and a separator is the rows between two stray quotes.
+        if cells is None or any("\n" in cell and separator in cell for cell in cells):
             file.bad(lines_of[place - 1], _NOT_CLOSED)
         else:
             rows.append((lines_of[place - 1], cells))

@@ -135,3 +135,9 @@ def test_bad_rows_are_named_or_skipped():
     Path("a.csv").write_bytes(Path("a.csv").read_bytes() + b'caf\xe9,3\n"open,9\n')
     model = ngramprob.count("a.csv", reading=Reading(input_format="counts", skip_bad=True))
     assert (model.info().tokens, model.report.bad_records) == (17, 3)
+
+
+def test_two_stray_quotes_join_no_rows():
+    Path("a.csv").write_text('word,count\na,9\n",5\nb,4\n",3\nc,1\n', "utf-8")
+    with pytest.raises(InputError, match="line 3: a quoted field is not closed"):
+        ngramprob.count("a.csv", reading=COUNTS)
