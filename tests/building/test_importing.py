@@ -141,3 +141,11 @@ def test_two_stray_quotes_join_no_rows():
     Path("a.csv").write_text('word,count\na,9\n",5\nb,4\n",3\nc,1\n', "utf-8")
     with pytest.raises(InputError, match="line 3: a quoted field is not closed"):
         ngramprob.count("a.csv", reading=COUNTS)
+
+
+def test_words_in_parquet_keep_their_spelling():
+    counted = model_of([["1.0", "1", "e\u0301"]])
+    counted.export("counts.parquet")
+    assert_same_tables(
+        ngramprob.count("counts.parquet", reading=COUNTS, tokenizer="whitespace"), counted
+    )
