@@ -86,3 +86,9 @@ def _over_years(block: RowBlock) -> Array:
         for is_such in (is_year, ~is_year & (strings.lengths(cells) > 0))
     )
     return np.where(has_years & ~has_others, sums, _NO_COUNT)
+
+
+def unguarded(entries: Entries) -> Entries:
+    """Without the apostrophe that our own CSV has before what a spreadsheet would evaluate."""
+    ngrams = pc.replace_substring_regex(entries.ngrams, r"^'('*[=+\-@])", r"\1")
+    return entries._replace(ngrams=ngrams)

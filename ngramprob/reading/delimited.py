@@ -8,24 +8,16 @@ from functools import cache
 from importlib.util import find_spec, module_from_spec
 from typing import Any, NamedTuple
 
-import numpy as np
-import pyarrow.compute as pc
-
-from ngramprob.core import strings
-from ngramprob.core.arrays import Array
-from ngramprob.core.strings import Strings
-from ngramprob.reading.decoding import each_line, whole_lines
+from ngramprob.reading.decoding import each_line
 from ngramprob.reading.fields import index_of, text_field
 from ngramprob.reading.file import File
-from ngramprob.reading.row_blocks import RowBlock
 from ngramprob.reading.tables import Row, Shape, Table
 
 SEPARATORS = "\t,;"
 ONE_COLUMN = "\x1f"
 _QUOTING_SHOWN = 16 << 20  # bytes in which a TSV file shows that it quotes nothing
 _PROPERLY_QUOTED = re.compile(r'[^"]*+|\s*"(?:[^"]|"")*+"\s*')
-_UNDECODED_LINE = re.compile(r"^.*[\ud800-\udfff].*", re.MULTILINE)
-_NOT_CLOSED = "a quoted field is not closed properly"
+NOT_CLOSED = "a quoted field is not closed properly"
 
 
 @cache
@@ -73,7 +65,7 @@ def layout_of(file: File) -> Layout:
 
 
 def _layout(file: File, separator: str) -> Layout:
-    rows = _quoted_rows(io.StringIO(file.head), separator)
+    rows = quoted_rows(io.StringIO(file.head), separator)
     return Layout(separator, Shape.of((n, cells) for n, cells in rows if cells is not None))
 
 
@@ -92,71 +84,19 @@ def table_of(file: File, layout: Layout) -> Table:
 
 def _rows(file: File, layout: Layout) -> Iterator[Row]:
     separator, wanted = layout.separator, text_field(file)
-    keeps_quotes = _keeps_quotes(file, layout)
+    keeps_quotes = keeps_its_quotes(file, layout)
     above_names = layout.shape.head[0][0] if _has_row_names(layout, wanted) else None
     title = _title_like_header(file, layout)
-    for number, cells in _quoted_rows(each_line(file.record_text()), separator, keeps_quotes):
+    for number, cells in quoted_rows(each_line(file.record_text()), separator, keeps_quotes):
         if cells is None:
-            file.bad(number, _NOT_CLOSED)
+            file.bad(number, NOT_CLOSED)
         elif number == above_names:
             yield number, ["", *cells]
         elif number != title:
             yield number, cells
 
 
-def delimited_blocks(file: File, layout: Layout) -> Iterator[RowBlock]:
-    """The rows of a long table of short cells. Only a line that has quotes needs to be parsed."""
-    separator, first = layout.separator, 1
-    keeps_quotes = _keeps_quotes(file, layout)
-    texts = whole_lines(file.record_text())
-    for text in texts if keeps_quotes else _with_quotes_closed(texts):
-        lines = strings.from_lines(_encoded(text.removesuffix("\n") + "\n"))
-        split = pc.split_pattern(lines, separator)
-        bounds = strings.to_numpy(split.offsets).astype(np.int64)
-        numbers = np.arange(first, first + len(lines))
-        block = RowBlock(numbers, bounds[:-1], np.diff(bounds), split.values)
-        if '"' in text and not keeps_quotes:
-            has_quotes = pc.match_substring(lines, '"')
-            is_quoted = strings.to_numpy(has_quotes)
-            quoted = _parsed(file, lines.filter(has_quotes), numbers[is_quoted], separator)
-            block = block.only(~is_quoted).merged(quoted)
-        yield block
-        first += len(lines)
-
-
-def _with_quotes_closed(texts: Iterable[str]) -> Iterator[str]:
-    """Regrouped, so that a quoted line end does not part two of them."""
-    held, quotes = [], 0
-    for text in texts:
-        held.append(text)
-        quotes += text.count('"')
-        if quotes % 2 == 0:
-            yield "".join(held)
-            held = []
-    if held:
-        yield "".join(held)
-
-
-def _encoded(text: str) -> bytes:
-    """A line that --skip-bad has let pass undecoded becomes a lone `?`, which is a bad row."""
-    try:
-        return text.encode()
-    except UnicodeEncodeError:
-        return _UNDECODED_LINE.sub("?", text).encode()
-
-
-def _parsed(file: File, lines: Strings, numbers: Array, separator: str) -> RowBlock:
-    rows, lines_of = [], numbers.tolist()
-    for place, cells in _quoted_rows(lines.to_pylist(), separator):
-        # A cell with both a line end and a separator is the rows between two stray quotes.
-        if cells is None or any("\n" in cell and separator in cell for cell in cells):
-            file.bad(lines_of[place - 1], _NOT_CLOSED)
-        else:
-            rows.append((lines_of[place - 1], cells))
-    return RowBlock.of(rows)
-
-
-def _keeps_quotes(file: File, layout: Layout) -> bool:
+def keeps_its_quotes(file: File, layout: Layout) -> bool:
     return layout.separator == "\t" and _quotes_nothing(file.beginning(_QUOTING_SHOWN), layout)
 
 
@@ -184,7 +124,7 @@ def _quotes_nothing(text: str, layout: Layout) -> bool:
     return False
 
 
-def _quoted_rows(
+def quoted_rows(
     lines: Iterable[str], separator: str, keeps_quotes: bool = False
 ) -> Iterator[tuple[int, list[str] | None]]:
     """Each row with its first line's number; None for a row whose quoting is broken.

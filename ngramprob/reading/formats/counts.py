@@ -5,15 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import filterfalse, islice
 
-import pyarrow.compute as pc
-
 from ngramprob.core.errors import InputError
-from ngramprob.reading.contents import CountTable, Entries
-from ngramprob.reading.count_entries import counts_of
+from ngramprob.reading.contents import CountTable
 from ngramprob.reading.count_tables import Columns, count_columns, count_of
-from ngramprob.reading.delimited import Layout, delimited_blocks, layout_of
+from ngramprob.reading.delimited import Layout, layout_of
 from ngramprob.reading.file import File
-from ngramprob.reading.row_blocks import blocks_of
 from ngramprob.reading.tables import Row, Shape
 
 # Numbers stand before or after the words: `120 the red door`, `the red door 120 0.4`.
@@ -101,6 +97,11 @@ def _numbers_at_edges(words: list[str]) -> tuple[int, int]:
 
 
 def read(file: File) -> Iterator[CountTable]:
+    # These need Arrow, and every text is put to `fits`.
+    from ngramprob.reading.count_entries import counts_of, unguarded
+    from ngramprob.reading.delimited_blocks import delimited_blocks
+    from ngramprob.reading.row_blocks import blocks_of
+
     found = _found(file)
     if found is None:
         raise InputError(
@@ -115,11 +116,5 @@ def read(file: File) -> Iterator[CountTable]:
     )
     table = counts_of(file, file.shown, columns, blocks)
     if layout and layout.separator == "," and table.header[:2] == ["ngram", "count"]:
-        table = table._replace(entries=map(_unguarded, table.entries))
+        table = table._replace(entries=map(unguarded, table.entries))
     yield table
-
-
-def _unguarded(entries: Entries) -> Entries:
-    """Without the apostrophe that our own CSV has before what a spreadsheet would evaluate."""
-    ngrams = pc.replace_substring_regex(entries.ngrams, r"^'('*[=+\-@])", r"\1")
-    return entries._replace(ngrams=ngrams)
