@@ -234,6 +234,7 @@ def info(
     ngramprob info --documents --format csv
     """
     require(documents or not with_fields, "--with goes with --documents.")
+    require(documents or limit is None, "-k goes with --documents.")
     if verify:
         model.verify()
         out.note("Verified: every byte is as it was written.")
