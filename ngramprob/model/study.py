@@ -249,12 +249,17 @@ class Study(Base):
             shown = hiding.shown(part.vocabulary)
             if node is None:
                 tables = part.counts(order=order)
-                return collocations.associated_ngrams(tables, order, shown, min_count, by, limit)
+                group = part.text() if per else None
+                return collocations.associated_ngrams(
+                    tables, order, shown, min_count, by, limit, group
+                )
             text, totals = part.text(), part.occurrences().of_words
             spans = node.find(text.layers)
             if len(spans.starts) == 0:
                 raise NoAnswerError(f"{node.text} never occurs, so it has no collocates.")
-            return collocations.collocates(text, totals, spans, reach, shown, min_count, by, limit)
+            return collocations.collocates(
+                text, totals, spans, reach, shown, min_count, by, limit, is_group=bool(per)
+            )
 
         rows = _per_group(held, per, within) if per else within(held)
         return answering(rows, title=held.title, per=per, word=word, by=by)

@@ -187,7 +187,8 @@ def _collocations(rows: Rows[Any], asked: Asked) -> Layout:
     by = asked.by or "logdice"
     caption = joined(asked.word and f"Collocates of {asked.word}", asked.title, f"by {by}")
     if "source" in rows.fields:
-        return Layout(caption, _grouped(rows, asked, "ngram", "count", "left", "right", by))
+        shown = ("ngram", "count", "left", "right", by, "per_million", "documents")
+        return Layout(caption, _grouped(rows, asked, *shown))
     unranked = ["chi2"] if asked.word and by != "chi2" else []  # to leave room for the sides
     return Layout(caption, _without(rows, "expected", "word_counts", *unranked))
 

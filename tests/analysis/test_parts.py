@@ -154,6 +154,8 @@ def test_rows_of_groups_have_rates_and_documents(model):
         ("y", "b", 3, 0),
         ("z", "c", 0, 1),
     ]
+    assert rows.fields[-3:] == ["source", "per_million", "documents"]
+    assert (rows[0].per_million, rows[0].documents) == (500_000, 1)
 
 
 def test_collocations_of_a_group_have_rates_and_documents():
