@@ -9,6 +9,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import strategies as st
 
@@ -86,6 +87,12 @@ def count_ngrams(sentences, n):
 def model_of(sentences, order=3, **options):
     text = "\n".join(map(" ".join, sentences))
     return ngramprob.count(texts=text, tokenizer="whitespace", order=order, **options)
+
+
+def distribution(language, history):
+    """P(w | history) for every id of a language model."""
+    words = np.arange(len(language.vocabulary))
+    return language.conditional(np.tile(history, (len(words), 1)), words)
 
 
 def table_of(rows):

@@ -1,9 +1,9 @@
 """Texts in; a classifier's verdicts, its working, or its score on a test set out."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from ngramprob.corpus.documents import default_labels
 from ngramprob.corpus.held_out import held_out_reading
 from ngramprob.corpus.text import Text
 from ngramprob.corpus.vocabulary import MISSING
+from ngramprob.reading.notes import Notes
 from ngramprob.reading.options import Reading
 from ngramprob.reading.passages import Passage
 from ngramprob.reading.reader import Reader, line_passages
@@ -72,14 +73,26 @@ class Classifier:
     """Bayes' rule over a model's labels. Get one from `Model.classifier`."""
 
     def __init__(
-        self, training: Text, model: Likelihood, priors: Mapping[str, float] | None
+        self,
+        training: Text,
+        model: Likelihood,
+        priors: Mapping[str, float] | None,
+        retrain: Callable[[], "Classifier"],
     ) -> None:
         self._training, self._model, self._priors = training, model, _priors(model, priors)
         self.labels = model.labels
-        self.report = Report()
-        """What the last `test` left out."""
+        self._retrain, self._notes = retrain, Notes()
         with np.errstate(divide="ignore"):
             self._log_priors = np.log(self._priors)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It is pickled as its model and its arguments, so that a saved corpus goes as its path."""
+        return self._retrain, ()
+
+    @property
+    def report(self) -> Report:
+        """What this thread's last `test` left out."""
+        return self._notes.report
 
     def classify(self, text: str) -> Rows[Verdict]:
         """A row for each label, best first."""
@@ -136,7 +149,7 @@ class Classifier:
         reading = held_out_reading(training.manifest, reading)
         reading = replace(reading, label_field=reading.label_field or training.manifest.label_field)
         reader = Reader(training.manifest.settings, reading, paths, label_by=label_by)
-        self.report = reader.report
+        self._notes.report = reader.report
         sources, given = list[str](), list[str | None]()  # for each document
 
         def noting_labels() -> Iterator[Passage]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ngramprob.core.errors import require, require_choice
@@ -96,8 +97,18 @@ class Comparing(Study):
 
         text = self._held().text()
         self._note_older_rules()
+        retrain = partial(
+            self.classifier,
+            event=event,
+            alpha=alpha,
+            priors=priors and dict(priors),
+            order=order,
+            features=features,
+            smoothing=smoothing,
+        )
         if smoothing is None:
-            return Classifier(text, NaiveBayes(text, event, alpha, order or 1, features), priors)
+            bayes = NaiveBayes(text, event, alpha, order or 1, features)
+            return Classifier(text, bayes, priors, retrain)
         require(
             (event, alpha, features) == ("multinomial", 1, None),
             "--event, --alpha and --features belong to naive Bayes, so leave them out with -s.",
@@ -105,7 +116,8 @@ class Comparing(Study):
         (smoother, values), n = parse_smoothing(smoothing), order or self.order
         require(smoother.is_proper, f"{smoother.name} gives no probabilities. Try -s kneser-ney.")
         require(1 <= n <= MAX_ORDER, f"The order (-n) can be 1 to {MAX_ORDER}, not {n}.")
-        return Classifier(text, LabelModels(text, n, lambda own: smoother(own, n, values)), priors)
+        models = LabelModels(text, n, lambda own: smoother(own, n, values))
+        return Classifier(text, models, priors, retrain)
 
     def classify(
         self,

@@ -10,7 +10,7 @@ from hypothesis import given, strategies as st
 import ngramprob
 from ngramprob import InputError, Reading
 from ngramprob.lm.smoothers import SMOOTHERS
-from tests.support import ALICE, ROOT, corpora, count_ngrams, model_of, run, table_of
+from tests.support import ALICE, ROOT, corpora, count_ngrams, distribution, model_of, run, table_of
 
 LISTS = ROOT / "tests/data/cases/lists"
 COUNTS = Reading(input_format="counts")
@@ -87,8 +87,7 @@ def test_a_pruned_table_without_markers_sums_to_one(smoothing):
     language = model._held().family(smoothing, None, smoothing).model
     for history in np.ndindex(len(language.vocabulary), len(language.vocabulary)):
         if language.vocabulary.eos not in history:
-            total = language.distribution(language.contexts(np.array(history))).sum()
-            assert total == pytest.approx(1)
+            assert distribution(language, history).sum() == pytest.approx(1)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
@@ -16,6 +15,7 @@ from tests.support import (
     bytes_of,
     corpora,
     count_ngrams,
+    distribution,
     model_of,
     records,
     run,
@@ -40,10 +40,9 @@ def assert_counts(model, sentences, kept):
 def assert_sums_to_one(model, smoothing=None):
     language = model._held().family(smoothing, None, "kneser-ney").model
     for history in (["I", "am"], ["<s>"], ["<unk>"], ["zebra"], ["I", "aardvark"]):
-        ids = np.array(language.vocabulary.ids_of_all(history))
-        distribution = language.distribution(language.contexts(ids))
-        assert distribution.sum() == pytest.approx(1, abs=1e-5)
-        assert distribution[language.vocabulary.id_of("zebra")] > 0
+        shares = distribution(language, language.vocabulary.ids_of_all(history))
+        assert shares.sum() == pytest.approx(1, abs=1e-5)
+        assert shares[language.vocabulary.id_of("zebra")] > 0
 
 
 @given(corpora, st.sets(st.sampled_from([word for word in WORDS if word.lower() != "a"])))

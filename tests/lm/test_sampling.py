@@ -13,7 +13,7 @@ from ngramprob.lm.reshaped import Reshaped
 from ngramprob.lm.smoothers import SMOOTHERS
 from ngramprob.lm.urns import Shape
 from ngramprob.tokens.detokenize import Detokenizer
-from tests.support import PRIDE, WORDS, corpora, count_ngrams, model_of, sentences_of
+from tests.support import PRIDE, WORDS, corpora, count_ngrams, distribution, model_of, sentences_of
 
 
 def assert_fits(drawn, shares):
@@ -124,8 +124,8 @@ def test_reshaped_draws_are_exactly_the_whole_distributions(
     vocabulary = language.vocabulary
     hidden = vocabulary.mask([vocabulary.bos, vocabulary.unk])
     ids = language.known(np.array(vocabulary.ids_of_all(["<s>", *history])))
-    contexts = language.contexts(ids)
-    probabilities = np.where(hidden, 0, language.distribution(contexts))
+    contexts = language.contexts(ids.tolist())
+    probabilities = np.where(hidden, 0, distribution(language, ids))
 
     evenly = np.arange(points, dtype=np.uint64) * np.uint64(2**64 // points) + np.uint64(2**40)
     with mock.patch("ngramprob.lm.reshaped.mix", lambda randoms: randoms):
