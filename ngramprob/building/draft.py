@@ -20,6 +20,7 @@ from ngramprob.core.settings import WORD
 from ngramprob.reading.passages import NO_VALUE
 from ngramprob.reading.report import Report
 from ngramprob.store.container import Writer
+from ngramprob.store.offsets import write_places
 from ngramprob.store.schema import Manifest, Name
 
 
@@ -81,10 +82,7 @@ class Draft:
     def finish(self, manifest: Manifest, restriction: Restriction, report: Report) -> None:
         """Count to the manifest's order. Its sizes, fields and layers are filled in here."""
         writer = self.writer
-        with writer.appending(Name.OFFSETS, narrowest(self.text_size)) as append:
-            stretches = zip(consume_all(self._offsets), self._placings, strict=True)
-            for offsets, (kept, first_byte) in stretches:
-                append(offsets[kept].astype(narrowest(self.text_size)) + first_byte)
+        self._save_offsets()
         fields = self.documents.save(writer)
         layers = [name for name in self._layers if name != WORD]
         for index, name in enumerate(layers):
@@ -111,6 +109,13 @@ class Draft:
             tallies=tables.write(writer),
         )
         writer.finish(asdict(finished))
+
+    def _save_offsets(self) -> None:
+        stretches = zip(consume_all(self._offsets), self._placings, strict=True)
+        pieces = (np.add(own[kept], first, dtype=np.int64) for own, (kept, first) in stretches)
+        with self.writer.appending(Name.OFFSETS, np.dtype(np.uint8)) as append:
+            pages = write_places(pieces, append)
+        self.writer.add(Name.PAGES, pages)
 
     def _save_layer(self, index: int, name: str) -> None:
         """Tokens that lack the layer get NO_VALUE."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from ngramprob.building.draft import Draft, Numbered, Stretch
 from ngramprob.core import strings
-from ngramprob.core.arrays import Array, bounds_of, slabs
+from ngramprob.core.arrays import Array, bounds_of, narrow, slabs
 from ngramprob.core.settings import WORD, Settings
 from ngramprob.corpus.documents import default_labels
 from ngramprob.corpus.text import Text
@@ -54,14 +54,12 @@ class Written:
         shifts = self.bounds[:-1] - self._starts
         for part in slabs(len(text.stream.ids), draft.resources.block_size // 4):
             layers = {name: Numbered(tickets[name], streams[name].ids[part]) for name in streams}
-            offsets, kept = self._stored.offsets[part], slice(0, part.stop - part.start)
-            if text.origins is None:
-                yield Stretch(layers, markers, offsets, kept, first_byte)
-                continue
             positions = np.arange(part.start, part.stop)
-            offsets = self._stored.offsets[text.in_stored(positions)]
-            offsets = offsets + shifts[text.documents.holding(positions)]
-            yield Stretch(layers, markers, draft.resources.scratch.keep(offsets), kept, first_byte)
+            offsets = self._stored.offsets.at(text.in_stored(positions))
+            if text.origins is not None:
+                offsets += shifts[text.documents.holding(positions)]
+            stored = draft.resources.scratch.keep(narrow(offsets))
+            yield Stretch(layers, markers, stored, slice(0, len(offsets)), first_byte)
 
     def passages(self, settings: Settings) -> Iterator[Passage]:
         """With only what tokenizing needs: no sources, labels or fields."""
@@ -85,14 +83,14 @@ class Written:
     def _annotation(self, start: int, stop: int) -> Annotation:
         """Of some whole lines of the stored text."""
         stored, vocabulary = self._stored, self._stored.vocabulary
-        span = stored.offsets.searchsorted(np.array([start, stop], stored.offsets.dtype))
+        span = stored.offsets.first_from(np.array([start, stop]))
         ids = stored.stream.ids[slice(*span)]
         positions = span[0] + np.flatnonzero((ids != vocabulary.bos) & (ids != vocabulary.eos))
         layers = {
             name: strings.take(stream.vocabulary.strings, stream.ids[positions])
             for name, stream in stored.layers.items()
         }
-        return Annotation(stored.offsets[positions].astype(np.int64) - start, layers)
+        return Annotation(stored.offsets.at(positions) - start, layers)
 
 
 def _line_end(text: Array, at: int) -> int:

@@ -44,8 +44,9 @@ class Excerpts:
         """
         ids, vocabulary = self._stream.ids, self._stream.vocabulary
         offsets = self.chunk_starts(positions)
-        firsts, ends = self._chunk_edge(positions, -1), self._chunk_edge(positions, 1) + 1
-        stops = np.where(ends < len(ids), self._offsets.take(ends, mode="clip"), len(self._text))
+        firsts = self._chunk_edge(positions, offsets, -1)
+        ends = self._chunk_edge(positions, offsets, 1) + 1
+        stops = np.where(ends < len(ids), self._offsets.at(ends), len(self._text))
         chunks = join(self._stretches(offsets, stops))
         # The same chunk may have sentence markers among its tokens or not.
         markers = (ends - firsts) * 2 + (ids.take(firsts) == vocabulary.bos)
@@ -63,14 +64,16 @@ class Excerpts:
 
     def chunk_starts(self, positions: Array) -> Array:
         """The first byte of each token's chunk, which is on the token's line."""
-        return self._offsets.take(positions).astype(np.int64)
+        return self._offsets.at(positions)
 
-    def _chunk_edge(self, positions: Array, step: int) -> Array:
-        """The first, or last, position that shares each position's chunk."""
-        edges, offsets = positions.copy(), self._offsets.take(positions)
-        shared = np.flatnonzero(self._offsets.take(positions + step, mode="clip") == offsets)
-        side = "right" if step > 0 else "left"
-        edges[shared] = self._offsets.searchsorted(offsets[shared], side) - (step > 0)  # type: ignore[call-overload]
+    def _chunk_edge(self, positions: Array, offsets: Array, step: int) -> Array:
+        """The first, or last, position that shares the chunk of each position and its offset."""
+        edges = positions.copy()
+        shared = np.flatnonzero(self._offsets.at(positions + step) == offsets)
+        if step < 0:
+            edges[shared] = self._offsets.first_from(offsets[shared])
+        else:
+            edges[shared] = self._offsets.first_from(offsets[shared] + 1) - 1
         return edges
 
     def _stretches(self, starts: Array, stops: Array) -> Cells:

@@ -11,6 +11,7 @@ from ngramprob.core.files import PUBLIC
 from ngramprob.core.settings import TEXT_RULES, WORD, Settings
 from ngramprob.store import format1
 from ngramprob.store.container import Container, Writer, damaged
+from ngramprob.store.offsets import Offsets
 
 
 class Name(StrEnum):
@@ -30,6 +31,7 @@ class Name(StrEnum):
     # Text
     TEXT = "text"
     OFFSETS = "offsets"
+    PAGES = "offsets.pages"
     STREAM = "stream"
     DOCUMENTS = "documents"
     SOURCES = "sources"
@@ -146,7 +148,7 @@ class Coded(NamedTuple):
 
 class TextArrays(NamedTuple):
     written: Array
-    offsets: Array
+    offsets: Offsets
     stream: Array
     documents: DocumentArrays
     sources: StringArrays
@@ -231,7 +233,7 @@ class Contents:
         columns = (self.arrays[Name.DOCUMENTS.at(column)] for column in DocumentArrays._fields)
         return TextArrays(
             self.arrays[Name.TEXT],
-            self.arrays[Name.OFFSETS],
+            Offsets(self.arrays[Name.OFFSETS], self.arrays[Name.PAGES]),
             self.arrays[Name.STREAM],
             DocumentArrays._make(columns),
             self._strings(Name.SOURCES),

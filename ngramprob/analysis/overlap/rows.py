@@ -94,7 +94,7 @@ class _Places:
         for part in slabs(len(self._places), SLAB):
             spans[:, part] = self.excerpts.spans(self.positions[part])
             release(self._stored.written)
-            release(self._stored.offsets)
+            release(self._stored.offsets.places)
         return spans
 
     def sources(self, part: slice) -> Cells:
