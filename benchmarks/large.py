@@ -1,4 +1,4 @@
-"""Counting under a memory cap, on generated text. It needs about 45 GB of disk."""
+"""Counting and overlap under a memory cap, on generated text. It needs about 45 GB of disk."""
 
 import threading
 
@@ -17,6 +17,7 @@ from benchmarks.harness import (
     run,
     within,
 )
+from benchmarks.overlap import write_tests
 from ngramprob.core import strings
 
 CAPPED = (
@@ -59,7 +60,7 @@ def peak_scratch(command):
     return peak
 
 
-def main():
+def counting():
     for millions in (30, 300):
         apart(generate, f"zipf{millions}.txt", millions * 10**6)
     run(f"mkdir -p spill && {NGRAMPROB} count novel.txt -o novel.ngp")
@@ -95,5 +96,26 @@ def main():
         faster("300M tokens", large, "`lmplz -S 2G` + `build_binary`", both, 3)
 
 
+def overlap():
+    """Generated text repeats nothing, so the real corpus stands after it twice."""
+    heading("Shared passages in generated text and twice 15M real tokens, `--memory 2G`")
+    apart(write_tests)
+    run("mkdir -p spill && cp tokens.txt again.txt")
+    limited = f"ulimit -d 2000000 && {NGRAMPROB} overlap --memory 2G --temp-dir spill -m huge.ngp"
+    sizes = []
+    for millions in (30, 300):
+        apart(generate, f"zipf{millions}.txt", millions * 10**6)
+        run(f"{CAPPED} -n 1 zipf{millions}.txt tokens.txt again.txt -o huge.ngp")
+        sizes.append((run(f"{limited} contaminated.jsonl"), run(limited)))
+    run("rm huge.ngp again.txt")
+    (few_tests, few_repeats), (tests, repeats) = sizes
+    within("10,000 documents against 330M tokens", tests, "60M tokens", few_tests, 5.5)
+    growth = tests.megabytes / few_tests.megabytes
+    row("Its memory", f"{tests.megabytes:,.0f} MB", "", f"{growth:.2f}× that on 60M tokens")
+    is_within = repeats.megabytes * 10**6 < 2 << 30
+    row("Repeats in 330M tokens", repeats, f"60M tokens: {few_repeats}", "", "< 2 GB", is_within)
+
+
 if __name__ == "__main__":
-    main()
+    counting()
+    overlap()

@@ -109,7 +109,7 @@ def kenlm():
 
 
 def perplexity():
-    heading("Scoring: 65% of the lines train, the others are scored")
+    heading("Scoring")
     if not has_kenlm():
         return
     if not (WORK / "train.bin").exists():

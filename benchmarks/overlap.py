@@ -1,4 +1,4 @@
-"""Shared passages, on 15M tokens and on 330M; and sampling with a temperature or top-p."""
+"""Shared passages, on 15M tokens; and sampling with a temperature or top-p."""
 
 import json
 import random
@@ -13,12 +13,10 @@ from benchmarks.harness import (
     faster,
     heading,
     measure,
-    row,
     run,
     under,
     within,
 )
-from benchmarks.large import CAPPED, generate
 
 COUNT = f"{NGRAMPROB} count --tokenizer whitespace"
 DOCUMENTS = 10_000
@@ -99,26 +97,6 @@ def overlap():
         works = f"{title}: repeats (rows: {listed})", f"{title}: against itself"
         for work, small, large in zip(works, *sizes, strict=True):
             within(work, large, "a tenth of it", small, 13)
-
-
-def overlap_large():
-    """Generated text repeats nothing, so the real corpus stands after it twice."""
-    heading("Shared passages in generated text and twice 15M real tokens, `--memory 2G`")
-    apart(write_tests)
-    run("mkdir -p spill && cp tokens.txt again.txt")
-    limited = f"ulimit -d 2000000 && {NGRAMPROB} overlap --memory 2G --temp-dir spill -m huge.ngp"
-    sizes = []
-    for millions in (30, 300):
-        apart(generate, f"zipf{millions}.txt", millions * 10**6)
-        run(f"{CAPPED} -n 1 zipf{millions}.txt tokens.txt again.txt -o huge.ngp")
-        sizes.append((run(f"{limited} contaminated.jsonl"), run(limited)))
-    run("rm huge.ngp again.txt")
-    (few_tests, few_repeats), (tests, repeats) = sizes
-    within("10,000 documents against 330M tokens", tests, "60M tokens", few_tests, 5.5)
-    growth = tests.megabytes / few_tests.megabytes
-    row("Its memory", f"{tests.megabytes:,.0f} MB", "", f"{growth:.2f}× that on 60M tokens")
-    is_within = repeats.megabytes * 10**6 < 2 << 30
-    row("Repeats in 330M tokens", repeats, f"60M tokens: {few_repeats}", "", "< 2 GB", is_within)
 
 
 def _sample(model, sentences, options):

@@ -1,4 +1,7 @@
-"""These files were written by version 0.1.0. They are frozen, and must open in every release."""
+"""Version 0.1.0 wrote the files of format 1, and 0.2.0 those of format 2.
+
+They are frozen, and must open in every release.
+"""
 
 from pathlib import Path
 
@@ -6,7 +9,7 @@ import pytest
 from pytest import approx
 
 import ngramprob
-from tests.support import EXAMPLES, ROOT
+from tests.support import EXAMPLES, ROOT, SAM
 
 
 @pytest.fixture(params=["as released", "saved again"])
@@ -66,3 +69,40 @@ def test_a_model_from_arpa(load):
     assert (facts.tokenizer, facts.lower, facts.ngrams) == ("nltk", True, [15, 19, 16])
     assert model.score("I am ham")[0].log10_probability == approx(-5.4618857353925705)
     assert model.sample(seed=1, limit=2).column("text") == ["positive", "positive"]
+
+
+def test_format_2_with_fields_and_layers(load):
+    """Of examples/treebank.conllu, with the year 1999, and examples/sam.txt, with 1960."""
+    model = load("version-2.ngp")
+    model.verify()
+    assert (model.info().tokens, model.info().documents) == (59, 3)
+    assert model.cond("I am").probability == 2 / 3
+    assert model.select("year=1990..").info().tokens == 45
+    assert model.select("genre=news", unit="lemma").prob("idea").count == 2
+    assert model.prob('[lemma="be|get"] []? [xpos="VBN"] "by"', cql=True).count == 3
+    (ham,) = model.kwic("ham", fields=["year"])
+    assert (ham.source, ham.line, ham.fields) == ("sam.txt", 3, {"year": 1960})
+    assert ham.left.endswith("green eggs and")
+    recounted = ngramprob.count(from_model=model, order=2, where="genre=fiction")
+    assert recounted.select(unit="upos").cond("ADJ NOUN").probability == 1
+
+
+def test_format_2_without_its_text(load):
+    model, fresh = load("version-2-without-text.ngp"), ngramprob.count(texts=SAM, order=2)
+    assert model.cond("I am").probability == 2 / 3
+    assert model.next("I", smoothing="kneser-ney") == fresh.next("I", smoothing="kneser-ney")
+
+
+def test_format_2_with_a_fixed_vocabulary(load):
+    """The words are I, am, Sam and zebra."""
+    model = load("version-2-fixed-vocabulary.ngp")
+    assert ("zebra" in model, "ham" in model) == (True, False)
+    assert model.cond("I <unk>").probability == 1 / 3
+    assert model.kwic("<unk>").column("match")[-1] == "ham"
+
+
+def test_format_2_as_a_backoff_table(load):
+    """Equal parts of the unsmoothed bigrams of examples/sam.txt and of "I am ham"."""
+    model = load("version-2-backoff.ngp")
+    assert model.cond("I am").probability == approx((2 / 3 + 1) / 2)
+    assert model.cond("am ham").probability == approx((0 + 1) / 2)
