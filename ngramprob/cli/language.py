@@ -14,7 +14,7 @@ from ngramprob.core.errors import require
 from ngramprob.core.settings import JELINEK_MERCER, KNESER_NEY
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
     from ngramprob import Model, Reading
     from ngramprob.cli.output import Output
@@ -61,7 +61,7 @@ def score(
     refuse_unless(text is None, "says how to read files, and --text reads none", *reading_names)
     description = model.describe(smoothing, order, KNESER_NEY)
     caption, line = f"{model.title} · {description}", 1
-    batches: Iterable[tuple[list[str], dict[str, list[object]]]]
+    batches: Iterable[tuple[Sequence[str], dict[str, list[object]]]]
     if with_fields:
         require(text is None, "--with needs records, as JSON Lines, tables and Parquet have.")
         require(not explain, "Give --with or --explain, not both.")

@@ -4,10 +4,9 @@ import codecs
 import json
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +57,7 @@ class Criteria:
                 "Leave out -s.",
             )
 
-    def scores(self, texts: list[str], settings: Settings) -> Array:
+    def scores(self, texts: Sequence[str], settings: Settings) -> Array:
         """Lower is better. Lines that are blank or out of bounds get NaN."""
         if not self.reference:
             return self._perplexities(texts, settings)
@@ -67,7 +66,7 @@ class Criteria:
             differences[np.isnan(self._perplexities(texts, settings))] = np.nan
         return differences
 
-    def _perplexities(self, texts: list[str], settings: Settings) -> Array:
+    def _perplexities(self, texts: Sequence[str], settings: Settings) -> Array:
         low, high = self.bounds
         found = np.asarray(held_values(score_lines(self.model, settings, texts), "perplexity"))
         return np.where((low <= found) & (found <= high), found, np.nan)
@@ -94,7 +93,7 @@ class Criteria:
 class _Lines(NamedTuple):
     """What writing a batch takes."""
 
-    written: str
+    written: list[str]
     encoding: str
     file_start: bytes
     """Empty unless these are the file's first lines."""
@@ -113,16 +112,21 @@ def filter_lines(paths: Path | Iterable[Path], job: Job, criteria: Criteria) -> 
     batches = map_as_they_come(scored, written_lines(paths, job))
     unended = b""  # the line end that the last file's last line lacked
     for batch, scores in lowest(batches, criteria.best) if criteria.best else batches:
-        is_kept = ~np.isnan(scores)
-        lines: Iterable[str] = compress(each_line([batch.written]), is_kept.tolist())
-        if criteria.add_score:
-            pairs = zip(lines, scores[is_kept].tolist(), strict=True)
-            lines = [_with_score(line, score, batch.field) for line, score in pairs]
-        mark = _byte_order_mark(batch.file_start, is_kept[0])
-        kept, encode = "".join(lines), encoders[batch.encoding]
+        encode, remaining = encoders[batch.encoding], iter(scores.tolist())
+        mark = _byte_order_mark(batch.file_start, not math.isnan(scores[0]))
+        kept = [_kept(piece, remaining, criteria.add_score, batch.field) for piece in batch.written]
+        kept = list(filter(None, kept))
         if kept or mark:
-            yield unended + mark + encode(kept)
-            unended = b"" if kept[-1:] in "\r\n" else encode("\n")
+            yield b"".join([unended, mark, *map(encode, kept)])
+            unended = encode("\n") if kept and kept[-1][-1] not in "\r\n" else b""
+
+
+def _kept(written: str, scores: Iterator[float], add_score: bool, field: str | None) -> str:
+    """The lines whose score is not NaN. Each line takes the next of the scores."""
+    pairs = zip(each_line([written]), scores, strict=False)
+    if add_score:
+        return "".join([_with_score(line, score, field) for line, score in pairs if score == score])
+    return "".join([line for line, score in pairs if score == score])
 
 
 def _byte_order_mark(start: bytes, is_first_line_kept: bool) -> bytes:

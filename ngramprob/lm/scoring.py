@@ -15,6 +15,7 @@ from ngramprob.lm.backoff import LOG10_OF_ZERO
 from ngramprob.lm.language_model import LanguageModel
 from ngramprob.reading.passages import Passage
 from ngramprob.reading.reader import Reader, line_passages
+from ngramprob.reading.text_lines import TextLines
 from ngramprob.store.schema import Contents
 from ngramprob.tokens.framing import Tokens, token_stream
 
@@ -170,7 +171,8 @@ def score_lines(
         perplexity = 10 ** ratio(-log10, tokens) if model.is_proper else np.full(len(lines), np.nan)
     columns = {"log10_probability": log10, "perplexity": perplexity}
     columns |= {"tokens": tokens.astype(int), "oov": oov.astype(int)}
-    return Rows(Score, len(lines), {**columns, "text": list(lines)})
+    texts = lines.cells if isinstance(lines, TextLines) else list(lines)
+    return Rows(Score, len(lines), {**columns, "text": texts})
 
 
 def cross_entropy_differences(

@@ -253,7 +253,7 @@ def read_lines(path: Path = "-", encoding: str = "utf-8") -> Iterator[list[str]]
     from ngramprob.reading.file import Job
     from ngramprob.reading.lines import line_texts
 
-    yield from line_texts([path], Job(Settings(), Reading(encoding, "text"), Report()))
+    yield from map(list, line_texts([path], Job(Settings(), Reading(encoding, "text"), Report())))
 
 
 def read_words(path: Path) -> list[str]:

@@ -79,7 +79,7 @@ class Language(Base):
 
     def lines(
         self, paths: Path | Iterable[Path], *, reading: Reading | None = None
-    ) -> Iterator[list[str]]:
+    ) -> Iterator[Sequence[str]]:
         """The lines of files, or the texts of records, in batches to give to `score`."""
         from ngramprob.corpus.held_out import held_out_reading
         from ngramprob.reading.file import Job
@@ -91,7 +91,7 @@ class Language(Base):
 
     def records(
         self, paths: Path | Iterable[Path], fields: Iterable[str], *, reading: Reading | None = None
-    ) -> Iterator[tuple[list[str], dict[str, list[object]]]]:
+    ) -> Iterator[tuple[Sequence[str], dict[str, list[object]]]]:
         """Batches of records, as their texts and a column for each field, to give to `score`."""
         from ngramprob.corpus.held_out import held_out_reading
         from ngramprob.reading.file import Job
@@ -201,5 +201,9 @@ def _holdings_of(model: Base | Path) -> Holdings:
     return model._held() if isinstance(model, Base) else Holdings(open_contents(model))
 
 
-def _listed(lines: str | Iterable[str]) -> list[str]:
-    return [lines] if isinstance(lines, str) else list(lines)
+def _listed(lines: str | Iterable[str]) -> Sequence[str]:
+    from ngramprob.reading.text_lines import TextLines
+
+    if isinstance(lines, str):
+        return [lines]
+    return lines if isinstance(lines, TextLines) else list(lines)

@@ -1,7 +1,7 @@
 """Input that is answered line by line: in batches when it is plentiful, at once when it is not."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -18,11 +18,12 @@ from ngramprob.reading.reader import refuse_counts
 from ngramprob.reading.recognition import module_of
 from ngramprob.reading.registry import FORMATS, TEXT, Format
 from ngramprob.reading.sources import find_sources
+from ngramprob.reading.text_lines import TextLines
 from ngramprob.reading.walking import Walk
 
 Item = TypeVar("Item")
 Fields: TypeAlias = dict[str, Any]
-RecordTexts: TypeAlias = tuple[list[str], dict[str, list[object]]]
+RecordTexts: TypeAlias = tuple[Sequence[str], dict[str, list[object]]]
 """Some records' texts, and their values of each field that was asked for; None for no value."""
 
 _BATCH_SIZE = 8 << 20  # characters
@@ -38,15 +39,15 @@ class Batch(NamedTuple):
     file: File
     is_json: bool
     is_first: bool
-    written: str
-    """The lines as they were written."""
-    texts: list[str]
+    written: list[str]
+    """The lines as they were written, in pieces of whole lines."""
+    texts: Sequence[str]
     """The text that each holds."""
     fields: list[Fields]
     """Each one's record, if the job keeps any fields."""
 
 
-def line_texts(paths: Path | Iterable[Path], job: Job) -> Iterator[list[str]]:
+def line_texts(paths: Path | Iterable[Path], job: Job) -> Iterator[Sequence[str]]:
     """Batches of texts: each line, each record, or each line of the text in a document."""
     return (texts for texts, _ in _walk(paths, job, _texts))
 
@@ -124,7 +125,7 @@ def _refuse_fields(file: File, format_: Format) -> None:
     )
 
 
-def _texts(file: File, format_: Format) -> Iterator[tuple[list[str], list[Fields]]]:
+def _texts(file: File, format_: Format) -> Iterator[tuple[Sequence[str], list[Fields]]]:
     if format_ in (TEXT, _JSONL):
         yield from ((batch.texts, batch.fields) for batch in _batches(file, format_))
         return
@@ -175,15 +176,23 @@ def _batches(file: File, format_: Format) -> Iterator[Batch]:
     read = file.record_text if json_lines else file.text
     first = 1
     for written in _ReadAhead(read(keep_line_ends=True)):
-        texts = lines = with_newlines(written).removesuffix("\n").split("\n")
-        fields: list[Fields] = []
-        if json_lines:
-            texts, fields = [""] * len(lines), [{}] * len(lines)
-            for record in usable(json_lines.records(lines, first), file):
-                texts[record.number - first] = record.text
-                fields[record.number - first] = record.fields
+        texts, fields = (
+            _parsed(file, json_lines, written, first) if json_lines else (TextLines(written), [])
+        )
         yield Batch(file, json_lines is not None, first == 1, written, texts, fields)
-        first += len(lines)
+        first += len(texts)
+
+
+def _parsed(
+    file: File, json_lines: Lines, written: list[str], first: int
+) -> tuple[list[str], list[Fields]]:
+    """Each line's text and record. They are empty where it has none."""
+    lines = list(each_line(written))
+    texts, fields = [""] * len(lines), [Fields()] * len(lines)
+    for record in usable(json_lines.records(lines, first), file):
+        texts[record.number - first] = record.text
+        fields[record.number - first] = record.fields
+    return texts, fields
 
 
 def _steps(text: str) -> Iterator[str]:
@@ -230,18 +239,18 @@ class _ReadAhead:
             self._is_done = True
             self._changed.notify()
 
-    def __iter__(self) -> Iterator[str]:
+    def __iter__(self) -> Iterator[list[str]]:
         try:
-            while text := self._take():
-                yield text
+            while pieces := self._take():
+                yield pieces
         finally:
             self._finish()
         if self._error:
             raise self._error
 
-    def _take(self) -> str:
+    def _take(self) -> list[str]:
         with self._changed:
             self._changed.wait_for(lambda: self._held or self._is_done)
             held, self._held, self._size, self._lines = self._held, [], 0, 0
             self._changed.notify()
-        return "".join(held)
+        return held

@@ -35,6 +35,7 @@ from ngramprob.reading.sources import (
     printable,
 )
 from ngramprob.reading.streams import PIECE_SIZE
+from ngramprob.reading.text_lines import TextLines
 from ngramprob.reading.walking import Walk
 
 IN_MEMORY = "<text>"  # the source of texts that came from no file
@@ -207,18 +208,23 @@ class Reader:
 def line_passages(lines: Sequence[str], settings: Settings) -> Iterator[Passage]:
     """Lines that are already read, each as a document, blank or not."""
     for part in slabs(len(lines), 4096):
-        try:
-            cells = Cells.of(lines[part], errors="replace")
-        except TypeError:
-            for number, line in enumerate(lines, 1):
-                _as_text(line, number)
-            raise
+        cells = lines.cells[part] if isinstance(lines, TextLines) else _encoded(lines, part)
         for row in (np.flatnonzero(cells.sizes > LONGEST_RUN) + part.start).tolist():
             list(refuse_long_runs([lines[row]], settings, "The input", row + 1))
-        text, starts = cells.data.tobytes(), cells.starts.tolist()
+        start, stop = cells.starts[0], cells.starts[-1] + cells.sizes[-1] + 1
+        text, starts = cells.data[start:stop].tobytes(), (cells.starts - start).data
         numbers = range(part.start + 1, part.stop + 1)
         has_tokens = isinstance(lines[part.start], TokenLine)
         yield Passage(IN_MEMORY, text, starts, numbers, has_tokens=has_tokens)
+
+
+def _encoded(lines: Sequence[str], part: slice) -> Cells:
+    try:
+        return Cells.of(lines[part], errors="replace")
+    except TypeError:
+        for number, line in enumerate(lines, 1):
+            _as_text(line, number)
+        raise
 
 
 def _gathered(pieces: Iterable[str]) -> Iterator[str]:

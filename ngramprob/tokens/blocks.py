@@ -4,7 +4,6 @@ Many small documents share a block, and a long one is cut between any two chunks
 holds the chunks to either side that sentence ends depend on, so block edges change nothing.
 """
 
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -106,11 +105,11 @@ def _for_given_tokens(settings: Settings) -> Settings:
 def _pack(passages: Iterable[Passage], settings: Settings, size: int) -> Iterator[Block]:
     reach = _REACH + (wrapping.REACH if settings.sentences == "auto" else 0)
     text = bytearray()
-    starts: list[int] = []
+    starts: list[Array] = []  # of documents, in pieces
     own_start, wanted = 0, size
     for passage, at in ((p, at) for p in passages for at in range(0, len(p.text), size)):
         if at == 0:
-            starts += [len(text) + start for start in passage.starts]
+            starts.append(np.asarray(passage.starts, np.int64) + len(text))
         text += passage.text[at : at + size]
         if len(text) < wanted:
             continue
@@ -120,13 +119,13 @@ def _pack(passages: Iterable[Passage], settings: Settings, size: int) -> Iterato
             text, wanted = text.copy(), 2 * len(text)
             continue
         keep_from, cut, stop = edges[0], edges[reach], edges[-1]
-        layout = Layout(slice(own_start, cut), np.array(starts, np.int64), settings)
+        layout = Layout(slice(own_start, cut), np.concatenate(starts), settings)
         yield Block(data[:stop], layout)
-        starts = [start - keep_from for start in starts[bisect_left(starts, keep_from) :]]
+        starts = [layout.starts[layout.starts >= keep_from] - keep_from]
         text, own_start = text[keep_from:], cut - keep_from
         wanted = max(size, len(text) * 5 // 4)
     if text:
-        layout = Layout(slice(own_start, len(text)), np.array(starts, np.int64), settings)
+        layout = Layout(slice(own_start, len(text)), np.concatenate(starts), settings)
         yield Block(np.frombuffer(text, np.uint8), layout)
 
 
