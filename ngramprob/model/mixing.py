@@ -19,7 +19,9 @@ from ngramprob.core.rows import Answer, Rows
 from ngramprob.core.wording import some_of
 from ngramprob.corpus.held_out import held_out_reader
 from ngramprob.corpus.vocabulary import MISSING, Vocabulary
+from ngramprob.lm.language_model import Fallback, LanguageModel
 from ngramprob.lm.mixture import components_of, interpolate
+from ngramprob.lm.smoothing import Family
 from ngramprob.lm.tuning import fit_mixture, held_out_ids
 from ngramprob.model import Model
 from ngramprob.model.api import load
@@ -80,9 +82,7 @@ def mix(
     opened = [_verified(model, reading.encoding) for model in given]
     held, remarks = [model._held() for model in opened], _on_case(opened)
     manifest, report = _common_manifest(held), Report()
-    language_models = [
-        family.proper_model("place in a mixture") for family in families_of(held, smoothing, None)
-    ]
+    language_models = list(map(_mixable, families_of(held, smoothing, None)))
     vocabulary, components = components_of(
         [model for model, share in zip(language_models, shares, strict=True) if share]
     )
@@ -134,6 +134,16 @@ def _check_output(output: Path, models: Sequence[Model | Path]) -> None:
 def _verified(given: Model | Path, encoding: str) -> Model:
     model = given if isinstance(given, Model) else load(given, encoding=encoding)
     model.verify()  # or damage could come out under a fresh checksum
+    return model
+
+
+def _mixable(family: Family) -> LanguageModel:
+    model = family.proper_model("place in a mixture")
+    require(
+        model.fallback is not Fallback.UNIFORM,
+        f"{model.name} does not back off to shorter contexts, and a mixture does, so it would be "
+        "another model there. Try -s kneser-ney or -s witten-bell.",
+    )
     return model
 
 

@@ -49,13 +49,21 @@ def test_missing_prefixes_and_suffixes_are_filled_in(one, other, order, random):
     assert all({n[1:], n[:-1]} <= mixed.stored.keys() for n in mixed.stored if len(n) > 1)
 
 
-@pytest.mark.parametrize("name", ["mle", "laplace", "dirichlet", "witten-bell", "jelinek-mercer"])
-def test_every_smoother_can_be_mixed(name):
+@pytest.mark.parametrize("name", ["mle", "dirichlet", "witten-bell", "jelinek-mercer"])
+def test_other_smoothers_can_be_mixed(name):
     one, other = model_of([list("abcab"), list("ba")], 2), model_of([list("aacb"), list("c")], 2)
     mixed = ngramprob.mix([one, other], weights=[3, 1], smoothing=name)
     exported(mixed).check()
     own = [model.cond("a b", smoothing=name).probability for model in (one, other)]
     assert mixed.cond("a b").probability == approx(0.75 * own[0] + 0.25 * own[1])
+
+
+@pytest.mark.parametrize("name", ["kneser-ney", "dirichlet", "witten-bell", "jelinek-mercer"])
+def test_a_model_mixed_with_itself_scores_new_text_as_before(name, sam):
+    lines = ["Sam do not like I", "green Sam am purple"]
+    mixed = ngramprob.mix([sam, sam], smoothing=name).score(lines)
+    expected = sam.score(lines, smoothing=name).column("log10_probability")
+    assert mixed.column("log10_probability") == approx(expected, rel=1e-5)
 
 
 @given(corpora, corpora, st.integers(2, 4), st.sampled_from(["out.arpa", "out.ngp"]))
@@ -149,6 +157,8 @@ def test_another_tools_file_can_be_told_its_settings(sam):
         (["a.ngp", "a.ngp"], {"weights": [1, float("nan")]}, "from 0 up"),
         (["a.ngp", "a.ngp"], {"weights": [1, 1], "tune": "a.txt"}, "not both"),
         (["a.ngp", "a.ngp"], {"smoothing": "stupid-backoff"}, "not probabilities"),
+        (["a.ngp", "a.ngp"], {"smoothing": "laplace"}, "does not back off"),
+        (["a.ngp", "a.arpa"], {"smoothing": "add-k:0.1"}, "does not back off"),
         (["a.arpa", "a.arpa"], {"smoothing": "mle"}, "only probabilities"),
         (["a.ngp", "a.ngp"], {"output": "m.csv"}, "End it in .arpa or .ngp"),
         (["a.ngp", "a.arpa"], {"output": "a.arpa"}, "also an input"),
