@@ -8,7 +8,7 @@ import click
 
 import ngramprob
 from ngramprob.cli import model_options, options, reading_options
-from ngramprob.cli.command import Setting, command
+from ngramprob.cli.command import Setting, command, refuse_unless
 from ngramprob.core import settings
 from ngramprob.core.wording import number
 
@@ -63,6 +63,8 @@ def mix(
     ngramprob mix austen.ngp carroll.ngp -s mle --weights 1,2 -o both.ngp
     """
     out.check_fields(("model", "weight"))
+    of_texts = "--input-format", "--text-field", "--columns", "--skip-bad"  # --encoding serves ARPA
+    refuse_unless(tune, "is for the text of --tune. Give that too", *of_texts)
     has_settings = tokenizer or sentences or lower
     mixture = ngramprob.mix(
         [

@@ -81,7 +81,7 @@ def smoothing_of(name: str | None, tune: str | None) -> str | ngramprob.Tuned | 
         return name
     require(
         name in (None, settings.JELINEK_MERCER),
-        "--tune fits the weights of -s jelinek-mercer; give it none.",
+        "--tune fits the weights of jelinek-mercer. Give -s that name alone, or leave out -s.",
     )
     return ngramprob.Tuned(tune)
 

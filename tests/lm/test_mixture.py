@@ -172,3 +172,10 @@ def test_refusals(models, options, message):
     with pytest.raises(InputError, match=message):
         ngramprob.mix(models, **options)
     assert before == {path: path.read_bytes() for path in Path().iterdir()}
+
+
+def test_reading_options_need_a_text_to_tune_on(sam):
+    sam.save("a.ngp")
+    mixing = "mix", "a.ngp", "a.ngp", "-o", "m.ngp"
+    assert "is for the text of --tune" in run(*mixing, "--text-field", "body", code=2).err
+    assert "--encoding" not in run(*mixing, "--encoding", "latin-1").err
