@@ -70,7 +70,7 @@ class Sampler:
         shape: Shape,
         conditions: Conditions,
     ) -> None:
-        require(0 <= shape.temperature < math.inf, "The temperature must be 0 or more.")
+        require(0 <= shape.temperature < math.inf, "The temperature must be finite, and 0 or more.")
         require(0 < shape.top_p <= 1, "--top-p must be above 0 and at most 1.")
         context = start.as_context().last_sentence().checked()
         require(EOS not in context.tokens, f"Nothing follows {EOS}. Leave it out of the start.")

@@ -1,6 +1,7 @@
 """`Model`'s method for writing itself for other programs."""
 
 from collections.abc import Sequence
+from numbers import Integral
 
 from ngramprob.core.errors import require
 from ngramprob.core.files import Path
@@ -26,6 +27,15 @@ class Exporting(Base):
         """
         from ngramprob.output.export import export_arpa, export_counts, export_kind
 
+        require(
+            isinstance(max_ngrams, Integral | None),
+            "max_ngrams is a whole number, as in 2_000_000.",
+        )
+        require(
+            not prune
+            or (isinstance(prune, Sequence) and all(isinstance(each, Integral) for each in prune)),
+            "prune is a list of whole numbers, as in [0, 1, 2].",
+        )
         held = self._held()
         kind, highest = export_kind(output, to, [held.name]), held.order(order)
         is_pruned = bool(prune) or max_ngrams is not None

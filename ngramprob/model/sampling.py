@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from numbers import Integral
 from typing import TYPE_CHECKING
 
+from ngramprob.core.errors import require
 from ngramprob.core.rows import Rows
 from ngramprob.core.settings import BOS, MLE
 from ngramprob.lm.smoothing import Smoothing
@@ -37,6 +39,10 @@ class Sampling(Base):
         from ngramprob.lm.urns import Shape
 
         require_limit(limit)
+        require(
+            all(isinstance(size, Integral | None) for size in (min_tokens, max_tokens, max_copy)),
+            "min_tokens, max_tokens and max_copy are whole numbers.",
+        )
         held = self._held()
         query = held.parser.parse(start if held.parser.split(start) else BOS)
         model = held.family(smoothing, order, MLE).model

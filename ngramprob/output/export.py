@@ -11,7 +11,7 @@ from xopen import xopen
 from ngramprob.analysis.results import Ngram
 from ngramprob.core.arrays import bounds_of, slabs
 from ngramprob.core.cells import Cells, join
-from ngramprob.core.errors import InputError, require
+from ngramprob.core.errors import InputError, require, require_choice
 from ngramprob.core.files import Path, refuse_overwrite, replacing
 from ngramprob.core.rows import Rows, held_values
 from ngramprob.core.settings import EXPORT_KINDS
@@ -37,6 +37,8 @@ def kind_named(output: Path) -> str:
 def export_kind(output: Path, kind: str | None, sources: Sequence[Path]) -> str:
     """What to write, as told or as the name says. Raises unless it may be written there."""
     name = str(output)
+    if kind:
+        require_choice("kind of export", kind, EXPORT_KINDS)
     kind = kind or kind_named(output)
     if kind not in EXPORT_KINDS:
         raise InputError(

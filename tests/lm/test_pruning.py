@@ -150,3 +150,8 @@ def test_refusals(sam):
         sam.export("a.arpa", max_ngrams=5)
     with pytest.raises(InputError, match="can be pruned"):
         sam.export("a.tsv", max_ngrams=50)
+    for options in ({"max_ngrams": 2e1}, {"prune": "0,1"}, {"prune": 1}):
+        with pytest.raises(InputError, match="whole number"):
+            sam.export("a.arpa", **options)
+    with pytest.raises(InputError, match="Unknown kind of export 'ngp': choose from"):
+        sam.export("a.arpa", to="ngp")

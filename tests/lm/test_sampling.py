@@ -236,3 +236,9 @@ def test_an_order_longer_than_any_sentence(smoothing):
         "a b a b a", limit=50, seed=1, smoothing=smoothing
     )
     assert all(row.text.startswith("a b a b a") for row in rows)
+
+
+@pytest.mark.parametrize("name", ["min_tokens", "max_tokens", "max_copy"])
+def test_sizes_are_whole_numbers(sam, name):
+    with pytest.raises(InputError, match="whole numbers"):
+        sam.sample(**{name: 4.5})
