@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ngramprob.core.errors import require
 from ngramprob.core.rows import Rows
 from ngramprob.core.settings import BOS, MLE
+from ngramprob.lm.language_model import Fallback
 from ngramprob.lm.smoothing import Smoothing
 from ngramprob.model.base import Base, require_limit
 
@@ -56,4 +57,11 @@ class Sampling(Base):
                 copy_limit=CopyLimit(held.text("--max-copy"), max_copy)
             )
         sampler = Sampler(model, self.settings, query, Shape(temperature, top_p), conditions)
-        return sampler.sample(limit, seed, self._new_report())
+        report = self._new_report()
+        if max_copy and max_copy < model.order and model.fallback is Fallback.NOWHERE:
+            report.remarks.append(
+                f"An unsmoothed chain of order {model.order} copies that many tokens at a time, "
+                f"so only the shortest sentences pass --max-copy {max_copy}. Raise that, lower "
+                "the order with -n, or smooth with -s."
+            )
+        return sampler.sample(limit, seed, report)

@@ -215,6 +215,15 @@ def test_max_copy_holds_on_a_novel_or_says_why_not(pride):
         pride.sample(max_copy=1000)
 
 
+def test_a_max_copy_below_the_order_says_why_sentences_are_short():
+    model = ngramprob.count(texts=["a b c d", "b c"], order=3)
+    assert model.sample(max_copy=2, limit=2).column("text") == ["b c", "b c"]
+    assert "only the shortest sentences pass --max-copy 2" in model.report.remarks[0]
+    for options in ({"max_copy": 3}, {"max_copy": 2, "smoothing": "witten-bell"}):
+        model.sample(**options)
+        assert not model.report.remarks
+
+
 def test_paragraphs_copied_from_the_corpus_have_the_share_1(pride):
     paragraphs = [p for p in PRIDE.read_text("utf-8").split("\n\n") if len(p.split()) >= 13]
     rows = pride.overlap(texts=paragraphs)
