@@ -345,3 +345,11 @@ def test_the_command(use_pride):
         "overlap", "test.jsonl", "-k", 1
     )
     assert "is for files" in run("overlap", "--text-field", "body", code=2).err
+
+
+def test_duplicates_too_short_to_be_found_are_noted():
+    model = ngramprob.count(texts=["a b", "a b", "c d e"])
+    assert not model.overlap(order=3)
+    assert "2 documents of fewer than 3 tokens" in model.report.remarks[0]
+    assert model.overlap(order=2).column("text") == ["a b"]
+    assert not model.report.remarks

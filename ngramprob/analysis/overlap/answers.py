@@ -11,6 +11,7 @@ from ngramprob.analysis.overlap.rows import Listing, document_rows, pair_rows, p
 from ngramprob.analysis.overlap.shared import shared_stretches
 from ngramprob.analysis.parts import divide
 from ngramprob.building.resources import Resources
+from ngramprob.core.arrays import Array
 from ngramprob.core.errors import require
 from ngramprob.core.rows import Rows, answering
 from ngramprob.core.settings import WORD
@@ -36,11 +37,7 @@ def with_corpus(
     n, likeness, passages, fields, limit = question
     corpus = running(corpus_text, likeness)
     other = running_beside(text, corpus, likeness)
-    if short := int(np.count_nonzero(other.sizes < n)):
-        report.remarks.append(
-            f"Nothing can be found in {counted(short, 'document')} of fewer than "
-            f"{counted(n, 'token')}. A lower -n finds shorter runs."
-        )
+    report.remarks += _on_short(other.sizes, n)
     if corpus_text.unit != WORD and not text.documents.columns.has_tokens.all():
         report.remarks.append(
             f"Text without annotation has no {corpus_text.unit} layer, so its words stood for that."
@@ -50,6 +47,16 @@ def with_corpus(
         return passage_rows(Listing.of_shared(found), other, corpus, fields, limit)
     rows = document_rows(other, corpus, found, fields)
     return answering(rows, footer=_totals(rows)).head(limit)
+
+
+def _on_short(sizes: Array, n: int) -> list[str]:
+    """`sizes` has the tokens of each document."""
+    short = int(np.count_nonzero(sizes < n))
+    remark = (
+        f"Nothing can be found in {counted(short, 'document')} of fewer than "
+        f"{counted(n, 'token')}. A lower -n finds shorter runs."
+    )
+    return [remark] if short else []
 
 
 def _totals(rows: Rows[Any]) -> str:
@@ -69,6 +76,7 @@ def in_corpus(
     require(passages or not (per and fields), "With --per, --with needs --passages.")
     for name in fields:  # an unknown one is refused before the work, and not after it
         text.documents.field(name)
+    report.remarks += _on_short(text.sizes, n)
     corpus = running(text, likeness)
     parting = Parting(corpus, divide(text, per)) if per else None
     repeated = repeated_passages(corpus, n, resources)
