@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -101,8 +102,12 @@ def reopened(model: Backoff) -> Table:
         spread[linked.trie.walk(model.trie.ngrams(k, np.arange(len(values))))] = values
         return spread
 
+    def ends_in_bos(k: int, part: slice) -> Array:
+        return np.asarray(linked.trie.last_words(k, nodes_in(part)) == model.vocabulary.bos)
+
     probabilities = {k: powers(k, model.table.log10[k], np.nan) for k in linked.trie.sizes}
-    probabilities[1][model.vocabulary.bos] = 0
+    for k, level in probabilities.items():
+        level[filled(len(level), partial(ends_in_bos, k), bool)] = 0  # IRSTLM predicts <s>
     backoffs = {k: powers(k, model.table.backoffs[k], 1) for k in range(1, model.order)}
     table = Table(model.vocabulary, linked, probabilities, backoffs)
     for k in linked.suffixes:

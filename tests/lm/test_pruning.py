@@ -1,5 +1,6 @@
 import math
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -39,6 +40,18 @@ def test_a_file_with_holes_gets_its_prefixes_and_suffixes_back(text, order, rand
     assert len(pruned.stored) <= len(holes.words) + 5
     for table in (whole, pruned):
         assert all({n[1:], n[:-1]} <= table.stored.keys() for n in table.stored if len(n) > 1)
+
+
+@pytest.mark.parametrize("size", [5, 6, 8])
+def test_what_another_tool_gives_a_sentence_start_goes_to_the_words(size):
+    """IRSTLM predicts <s>, as here after <s>."""
+    Path("irstlm.arpa").write_text(
+        "\\data\\\nngram 1=5\nngram 2=4\n"
+        "\\1-grams:\n-1 <s> -0.3\n-0.5 a -0.2\n-0.5 b -0.2\n-0.7 </s>\n-1.2 <unk>\n"
+        "\\2-grams:\n-0.6 <s> <s>\n-0.3 <s> a\n-0.3 a b\n-0.3 b </s>\n\\end\\\n"
+    )
+    pruned = exported(ngramprob.load("irstlm.arpa"), max_ngrams=size).check()
+    assert len(pruned.stored) == size and ("<s>", "<s>") not in pruned.stored
 
 
 def test_the_loss_is_the_relative_entropy():
