@@ -179,3 +179,10 @@ def test_reading_options_need_a_text_to_tune_on(sam):
     mixing = "mix", "a.ngp", "a.ngp", "-o", "m.ngp"
     assert "is for the text of --tune" in run(*mixing, "--text-field", "body", code=2).err
     assert "--encoding" not in run(*mixing, "--encoding", "latin-1").err
+
+
+def test_a_sample_says_why_it_cannot_go_past_an_unknown_word(monkeypatch):
+    monkeypatch.setattr("ngramprob.lm.chain._MOST_TRIES", 20)
+    model = model_of([["a", "<unk>"]], 2)
+    with pytest.raises(ngramprob.NoAnswerError, match="never gives <unk>"):
+        ngramprob.mix([model, model], smoothing="mle").sample()
