@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from numbers import Integral
 from typing import TYPE_CHECKING
 
+from ngramprob.core.errors import require
 from ngramprob.core.rows import Rows
 from ngramprob.core.settings import BOS, MLE
+from ngramprob.lm.language_model import Fallback
 from ngramprob.lm.smoothing import Smoothing
 from ngramprob.model.base import Base, require_limit
 
@@ -37,6 +40,10 @@ class Sampling(Base):
         from ngramprob.lm.urns import Shape
 
         require_limit(limit)
+        require(
+            all(isinstance(size, Integral | None) for size in (min_tokens, max_tokens, max_copy)),
+            "min_tokens, max_tokens and max_copy are whole numbers.",
+        )
         held = self._held()
         query = held.parser.parse(start if held.parser.split(start) else BOS)
         model = held.family(smoothing, order, MLE).model
@@ -50,4 +57,11 @@ class Sampling(Base):
                 copy_limit=CopyLimit(held.text("--max-copy"), max_copy)
             )
         sampler = Sampler(model, self.settings, query, Shape(temperature, top_p), conditions)
-        return sampler.sample(limit, seed, self._new_report())
+        report = self._new_report()
+        if max_copy and max_copy < model.order and model.fallback is Fallback.NOWHERE:
+            report.remarks.append(
+                f"An unsmoothed chain of order {model.order} copies that many tokens at a time, "
+                f"so only the shortest sentences pass --max-copy {max_copy}. Raise that, lower "
+                "the order with -n, or smooth with -s."
+            )
+        return sampler.sample(limit, seed, report)
