@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
 from itertools import groupby
 
 import xxhash
@@ -10,29 +9,9 @@ import xxhash
 from ngramprob.building.restriction import Restriction, words_of
 from ngramprob.building.stored import Written
 from ngramprob.core.errors import InputError, require
-from ngramprob.core.settings import Settings
+from ngramprob.core.settings import Settings, require_same_settings
 from ngramprob.corpus.text import Text
 from ngramprob.reading.passages import Passage, takes_given_tokens
-
-
-def require_same_settings(names: tuple[str, str], one: Settings, other: Settings) -> None:
-    ours, theirs = asdict(one), asdict(other)
-    differences = [
-        f"--{name.replace('_', '-')} ({_show(value)} against {_show(theirs[name])})"
-        for name, value in ours.items()
-        if value != theirs[name]
-    ]
-    require(
-        not differences,
-        f"{' and '.join(names)} differ in {', '.join(differences)}. "
-        "Count both with the same settings.",
-    )
-
-
-def _show(value: object) -> str:
-    if isinstance(value, tuple):
-        return " ".join(value[:8]) or "none"
-    return {True: "on", False: "off"}[value] if isinstance(value, bool) else str(value)
 
 
 def check_mergeable(texts: Sequence[Text]) -> None:
@@ -73,7 +52,7 @@ def check_recountable(text: Text, wanted: Settings, restriction: Restriction) ->
     require(
         own.keep_boilerplate == wanted.keep_boilerplate,
         f"{name} holds its text as it was read, with --keep-boilerplate "
-        f"{_show(own.keep_boilerplate)}. {again}",
+        f"{'on' if own.keep_boilerplate else 'off'}. {again}",
     )
     if text.documents.columns.has_tokens.any() and takes_given_tokens(wanted):
         require(

@@ -31,9 +31,9 @@ _IN_MEMORY = "A back-off table is held in memory whole. Raise the limit on this 
     click.option(
         "-s",
         "--smoothing",
-        cls=model_options.SmootherOption,
+        cls=Setting,
         metavar="NAME[:X]",
-        help=f"For counted models. Default: {settings.KNESER_NEY}.",
+        help=f"For counted models: mle, or a smoother that backs off. Default: {settings.KNESER_NEY}.",
     ),
     options.choice("--tokenizer", settings.TOKENIZERS, "For ARPA models. Default: whitespace."),
     options.choice("--sentences", settings.SENTENCE_MODES, "For ARPA models."),

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
-from ngramprob.core.errors import require_choice
+from ngramprob.core.errors import require, require_choice
 
 BOS, EOS, UNK = "<s>", "</s>", "<unk>"
 WORD = "word"  # the layer that every text has
@@ -49,6 +49,26 @@ class Settings:
     def pretokenized(self) -> bool:
         """Whether the text is taken as it is, split at whitespace alone."""
         return self.tokenizer == "whitespace"
+
+
+def require_same_settings(names: tuple[str, str], one: Settings, other: Settings) -> None:
+    ours, theirs = asdict(one), asdict(other)
+    differences = [
+        f"--{name.replace('_', '-')} ({_show(value)} against {_show(theirs[name])})"
+        for name, value in ours.items()
+        if value != theirs[name]
+    ]
+    require(
+        not differences,
+        f"{' and '.join(names)} differ in {', '.join(differences)}. "
+        "Count both with the same settings.",
+    )
+
+
+def _show(value: object) -> str:
+    if isinstance(value, tuple):
+        return " ".join(value[:8]) or "none"
+    return {True: "on", False: "off"}[value] if isinstance(value, bool) else str(value)
 
 
 Progress = Callable[[str, int, int | None], None]

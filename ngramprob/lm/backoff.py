@@ -31,6 +31,9 @@ class Backoff(LanguageModel):
     ) -> None:
         super().__init__(vocabulary, trie, order)
         self.table = table
+        if trie.order > 1:  # a word that occurred was followed by another
+            followers = trie.span(2, vocabulary.unk)
+            self.has_seen_unknown = followers.start < followers.stop
 
     def is_stored(self, k: int, nodes: Array) -> Array:
         return (nodes >= 0) & ~np.isnan(pick(self.table.log10[k], nodes))

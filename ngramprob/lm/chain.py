@@ -111,7 +111,4 @@ def _retrying(draw: Callable[[Array | slice, Array], Array], randoms: Array) -> 
             return words
         words[rejected] = draw(rejected, mix(randoms[rejected] + np.uint64(attempt)))
         rejected = rejected[words[rejected] == _ESCAPE]
-    raise NoAnswerError(
-        "After some words, this model leaves almost no probability for any word that can be drawn. "
-        "A mixture or an ARPA model never gives <unk>: make it with a smoother, or with all words."
-    )
+    raise NoAnswerError("This model leaves almost no probability for any word that can be drawn.")

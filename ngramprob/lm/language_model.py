@@ -74,8 +74,6 @@ class LanguageModel(ABC):
     """For showing the working. Its fields are own, rest, lower, and those of `figures`."""
     backoff_formula: str | None = None
     """Takes its place where a model that is no mixture backs off."""
-    unseen_count = math.nan
-    """The count of a context that does not occur: 0 for a model that holds counts."""
     has_seen_unknown = False
     """Whether <unk> stood in the corpus as a word."""
     zero = 0.0

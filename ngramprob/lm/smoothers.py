@@ -31,7 +31,6 @@ class Smoother(LanguageModel):
     """A language model estimated from the counts c(h w) and c(h)."""
 
     parameter: Parameter | None = None
-    unseen_count = 0.0
 
     def __init__(self, counts: Counts, order: int, values: tuple[float, ...] = ()) -> None:
         """`values` are the parameter's, from unigrams up. The last one repeats."""

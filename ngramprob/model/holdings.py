@@ -68,9 +68,9 @@ class Holdings:
 
     def text(self, purpose: str = "This") -> Text:
         if self._text is None:
-            self.counts(purpose)
+            held = "counts without its text" if self.has_counts else "only probabilities"
             raise ModelError(
-                f"{purpose} needs the corpus, and {self.name} holds counts without its text. "
+                f"{purpose} needs the corpus, and {self.name} holds {held}. "
                 "Use a model that was counted from the text."
             )
         return self._text

@@ -9,12 +9,11 @@ import numpy as np
 from ngramprob.analysis.keyness import Frequencies, folded, table_frequencies, text_frequencies
 from ngramprob.analysis.reference import has_one_case, list_frequencies
 from ngramprob.building.listing import Listing, ListingBuilder
-from ngramprob.building.merge import require_same_settings
 from ngramprob.building.resources import allocate
 from ngramprob.building.run import counted_contents
 from ngramprob.core.errors import require
 from ngramprob.core.files import Path
-from ngramprob.core.settings import WORD, Limits
+from ngramprob.core.settings import WORD, Limits, require_same_settings
 from ngramprob.corpus.held_out import held_out_reading
 from ngramprob.lm.arpa.signature import is_arpa
 from ngramprob.model.holdings import Holdings

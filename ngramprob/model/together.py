@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ngramprob.core.errors import InputError, require
-from ngramprob.core.settings import KNESER_NEY
+from ngramprob.core.settings import KNESER_NEY, require_same_settings
 from ngramprob.lm.smoothing import Family, Smoothing
 from ngramprob.model.holdings import Holdings
 
@@ -22,8 +22,6 @@ def families_of(held: Sequence[Holdings], smoothing: Smoothing, order: int | Non
 
 def _require_same_tokens(one: Holdings, other: Holdings) -> None:
     """Whether boilerplate was kept changes no token, so models may differ in that."""
-    from ngramprob.building.merge import require_same_settings
-
     ours = one.manifest.settings
     theirs = replace(other.manifest.settings, keep_boilerplate=ours.keep_boilerplate)
     try:

@@ -92,7 +92,7 @@ def test_other_tools_files():
         lambda: model.kwic("a"),
         lambda: model.cond("a b", smoothing="laplace"),
     ):
-        with pytest.raises(ModelError, match="needs counts"):
+        with pytest.raises(ModelError, match="holds only probabilities"):
             ask()
 
 

@@ -181,8 +181,7 @@ def test_reading_options_need_a_text_to_tune_on(sam):
     assert "--encoding" not in run(*mixing, "--encoding", "latin-1").err
 
 
-def test_a_sample_says_why_it_cannot_go_past_an_unknown_word(monkeypatch):
-    monkeypatch.setattr("ngramprob.lm.chain._MOST_TRIES", 20)
-    model = model_of([["a", "<unk>"]], 2)
-    with pytest.raises(ngramprob.NoAnswerError, match="never gives <unk>"):
-        ngramprob.mix([model, model], smoothing="mle").sample()
+def test_a_mixture_of_fixed_vocabularies_samples_their_unknown_word():
+    model = ngramprob.count(texts="a rare a", max_types=1, tokenizer="whitespace")
+    mixture = ngramprob.mix([model, model], smoothing="mle")
+    assert mixture.sample(seed=1, limit=1)[0].text == "a <unk> a"
