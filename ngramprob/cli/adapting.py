@@ -33,7 +33,7 @@ _IN_MEMORY = "A back-off table is held in memory whole. Raise the limit on this 
         "--smoothing",
         cls=Setting,
         metavar="NAME[:X]",
-        help=f"For counted models: mle, or a smoother that backs off. Default: {settings.KNESER_NEY}.",
+        help=f"Of counted models: mle, or one that backs off. Default: {settings.KNESER_NEY}.",
     ),
     options.choice("--tokenizer", settings.TOKENIZERS, "For ARPA models. Default: whitespace."),
     options.choice("--sentences", settings.SENTENCE_MODES, "For ARPA models."),
