@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 import sys
 from typing import TYPE_CHECKING
 
@@ -116,19 +115,22 @@ def classify(
             listed = ", ".join(names) + (" …" if unknown > 5 else "")
             out.note(f"Dropped {counted(unknown, 'unknown word')}: {listed}")
         if os.path.isfile(words[0]):
-            out.note(f"That classified the name. For the file's text: {_for_contents(words[0])}")
+            out.note(f"That classified the name. {_for_contents(words[0])}")
 
 
 def _for_contents(path: str) -> str:
     """The command as it was typed, with the file's contents in place of its name."""
+    from ngramprob.core.shell import command_line, quoted
     from ngramprob.reading.registry import KNOWN_SUFFIXES, PLAIN_SUFFIXES
     from ngramprob.reading.sources import suffix_of
 
     typed = ["-" if argument == path else argument for argument in sys.argv[1:]]
-    kept = [argument for argument in typed if argument != "--explain"]
+    line = command_line(argument for argument in typed if argument != "--explain")
+    if sys.platform == "win32":  # which has no tr
+        return f"For each of the file's lines, in cmd: {line} < {quoted(path)}"
     if suffix_of(path) in KNOWN_SUFFIXES - PLAIN_SUFFIXES:
-        return f"ngramprob {shlex.join(kept)} < {shlex.quote(path)}"
-    return f"tr '\\r\\n' '  ' < {shlex.quote(path)} | ngramprob {shlex.join(kept)}"
+        return f"For the file's text: {line} < {quoted(path)}"
+    return f"For the file's text: tr '\\r\\n' '  ' < {quoted(path)} | {line}"
 
 
 def _parse_priors(texts: tuple[str, ...]) -> dict[str, float]:

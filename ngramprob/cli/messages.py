@@ -1,8 +1,11 @@
 """Notes and errors, for standard error."""
 
+import re
 import sys
 
 from ngramprob.core.escaping import visible
+
+_BEFORE_COMMAND = r"(?<=:) (?=(?:ngramprob|pip install|pipx install|uv tool|tr) )"
 
 
 def tell(message: str) -> None:
@@ -13,11 +16,11 @@ def tell(message: str) -> None:
         import textwrap
 
         width = shutil.get_terminal_size().columns
-        prose, colon, command = text.partition(": ngramprob ")
+        prose, *command = re.split(_BEFORE_COMMAND, text, maxsplit=1)
         if len(text) > width:
             lines = [
                 textwrap.fill(line, width, break_long_words=False, break_on_hyphens=False)
-                for line in (prose + colon[:1]).split("\n")
+                for line in prose.split("\n")
             ]
-            text = "\n".join(lines) + (f"\n  ngramprob {command}" if command else "")
+            text = "\n  ".join(["\n".join(lines), *command])
     print(text, file=sys.stderr, flush=True)

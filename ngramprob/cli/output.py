@@ -97,9 +97,9 @@ class Output:
     def finish(self, model: str | None) -> None:
         """A workbook is written once its command has given all rows."""
         if self._workbook:
-            import shlex
+            from ngramprob.core.shell import command_line
 
-            command = shlex.join(["ngramprob", *sys.argv[1:]])
+            command = command_line(sys.argv[1:])
             self.write([self._workbook.finished({"command": command, "model": model})])
 
     def text(self, rows: Rows[Any], field: str) -> None:

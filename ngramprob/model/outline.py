@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -20,6 +19,7 @@ from ngramprob.core.escaping import shortened
 from ngramprob.core.files import Path
 from ngramprob.core.rows import Rows
 from ngramprob.core.settings import BOS, EOS, WORD
+from ngramprob.core.shell import command_line
 from ngramprob.core.version import __version__
 from ngramprob.core.wording import counted, some_of
 from ngramprob.model.holdings import Holdings
@@ -255,7 +255,7 @@ class Outline:
         ]
         given = [text for name, value in options if value for text in (name, value)]
         end = ["--"] if any(word.startswith("-") for word in self._typed) else []
-        return shlex.join(["ngramprob", "report", *given, *end, *self._typed])
+        return command_line(["report", *given, *end, *self._typed])
 
     def _settings(self) -> dict[str, object]:
         manifest = self._text.stored.manifest

@@ -10,6 +10,7 @@ from ngramprob.core.arrays import slabs
 from ngramprob.core.errors import require
 from ngramprob.core.files import write_errors
 from ngramprob.core.rows import Rows
+from ngramprob.core.shell import how_to_install
 from ngramprob.core.version import __version__
 from ngramprob.core.wording import plain
 
@@ -23,8 +24,7 @@ class Workbook:
 
     def __init__(self) -> None:
         require(
-            find_spec("xlsxwriter"),
-            'Workbooks need XlsxWriter. In a clone of ngramprob, run: pip install ".[documents]"',
+            find_spec("xlsxwriter"), f"Workbooks need XlsxWriter. {how_to_install('documents')}"
         )
         self._listings: list[Rows[Any]] = []
         self._length = 0

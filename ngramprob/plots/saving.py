@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ngramprob.core.errors import require
 from ngramprob.core.files import Path, refuse_overwrite, replacing
+from ngramprob.core.shell import how_to_install
 from ngramprob.lm.arpa.signature import first_bytes
 from ngramprob.plots import chain
 from ngramprob.plots.subject import Subject
@@ -14,7 +15,7 @@ from ngramprob.plots.subject import Subject
 if TYPE_CHECKING:
     from ngramprob.plots.figure import Picture
 
-NEEDS_MATPLOTLIB = 'Pictures need matplotlib. In a clone of ngramprob, run: pip install ".[plot]"'
+NEEDS_MATPLOTLIB = f"Pictures need matplotlib. {how_to_install('plot')}"
 _SIGNATURES = {"png": b"\x89PNG", "svg": b"<svg", "pdf": b"%PDF"}
 _DOT_SIGNATURES = {"dot": b"digraph", "gv": b"digraph"}
 

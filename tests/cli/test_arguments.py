@@ -89,3 +89,10 @@ def test_a_terminal_gets_errors_wrapped_at_words_and_commands_whole():
     assert error.split() == run("prob", "I came home. I", code=2).err.split()
     error = on_terminal([*COMMAND, "info", "-m", "a-model-that-is-not-there.ngp"], columns=40)
     assert "\n  ngramprob count TEXT -o a-model-that-is-not-there.ngp" in error
+
+
+def test_a_pipeline_to_copy_stays_on_one_line():
+    ngramprob.count(texts=["a", "b"], labels=["x", "y"], output="model.ngp")
+    Path("my essay.txt").write_text("a")
+    shown = on_terminal([*COMMAND, "classify", "my essay.txt"], columns=40)
+    assert "\n  tr '\\r\\n' '  ' < 'my essay.txt' | ngramprob classify -\n" in shown
