@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import ngramprob
+from ngramprob.cli import reading_options
+from ngramprob.cli.command import Function, refuse_unless
 
 if TYPE_CHECKING:
     from ngramprob import Description, Model, Rows
@@ -18,9 +21,35 @@ if TYPE_CHECKING:
 LINES_ALONE = "Queries from standard input cannot have --per, --explain, sets or patterns."
 
 
+def with_encoding(function: Function) -> Function:
+    """`--encoding` for `piped_lines`, in a command that does not have it for ARPA models."""
+
+    @wraps(function)
+    def call(**values: Any) -> Any:
+        del values["encoding"]
+        return function(**values)
+
+    return reading_options.encoding(call)
+
+
+def is_piped(words: tuple[str, ...], model: Model) -> bool:
+    """Whether the queries are lines of standard input."""
+    if words != ("-",):
+        refuse_idle_encoding(model)
+    return words == ("-",)
+
+
+def refuse_idle_encoding(model: Model) -> None:
+    reads_a_file = not model.has_counts or click.get_current_context().params.get("tune")
+    refuse_unless(reads_a_file, "is for text that is read, and this reads none", "--encoding")
+
+
+def piped_lines() -> Iterator[list[str]]:
+    return ngramprob.read_lines(encoding=click.get_current_context().params["encoding"])
+
+
 def answer_each(out: Output, answer: Callable[[list[str]], Rows[Any]]) -> None:
-    encoding = click.get_current_context().params.get("encoding", "utf-8")
-    for queries in ngramprob.read_lines(encoding=encoding):
+    for queries in piped_lines():
         out.rows(answer(queries), "probability")
 
 

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 import click
 
 from ngramprob.cli import model_options, options
-from ngramprob.cli.asking import LINES_ALONE, answer_each, caption_of, description_of
+from ngramprob.cli.asking import (
+    LINES_ALONE,
+    answer_each,
+    caption_of,
+    description_of,
+    is_piped,
+    with_encoding,
+)
 from ngramprob.cli.command import command
 from ngramprob.core.errors import require
 
@@ -28,6 +35,7 @@ _EXPLAIN_ALONE = "--explain works out one plain estimate: leave out --per, --int
     options.per,
     options.interval,
     options.explain,
+    with_encoding,
     options.output,
 )
 def prob(
@@ -51,7 +59,7 @@ def prob(
     ngramprob prob I am
     ngramprob prob --any he she --given "he she they"
     """
-    if words == ("-",):
+    if is_piped(words, model):
         require(not any([per, explain, any_of, given, glob, cql, ignore_case]), LINES_ALONE)
         answer_each(out, lambda queries: model.prob_each(queries, interval=interval))
         return
@@ -119,7 +127,7 @@ def cond(
     ngramprob cond I am
     ngramprob cond -s kneser-ney I am purple --value
     """
-    if words == ("-",):
+    if is_piped(words, model):
         require(not (per or explain), LINES_ALONE)
         answer_each(
             out,
@@ -187,7 +195,7 @@ def next_(
     ngramprob next "I am" -k 5 --interval
     ngramprob next I am --starting gl -s kneser-ney
     """
-    if words == ("-",):
+    if is_piped(words, model):
         require(not (per or explain), LINES_ALONE)
         each = 1 if limit is None else limit
         answer_each(

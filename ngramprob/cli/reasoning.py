@@ -6,9 +6,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-import ngramprob
 from ngramprob.cli import model_options, options
-from ngramprob.cli.asking import LINES_ALONE, answer_each, caption_of, description_of
+from ngramprob.cli.asking import (
+    LINES_ALONE,
+    answer_each,
+    caption_of,
+    description_of,
+    is_piped,
+    piped_lines,
+    refuse_idle_encoding,
+    with_encoding,
+)
 from ngramprob.cli.command import command
 from ngramprob.cli.options import flag
 from ngramprob.core.errors import require
@@ -20,7 +28,12 @@ if TYPE_CHECKING:
 
 
 @command(
-    options.optional_words, model_options.model, options.limit, options.explain, options.output
+    options.optional_words,
+    model_options.model,
+    options.limit,
+    options.explain,
+    with_encoding,
+    options.output,
 )
 def prev(
     words: tuple[str, ...], model: Model, limit: int | None, explain: bool, out: Output
@@ -31,7 +44,7 @@ def prev(
 
     ngramprob prev am --explain
     """
-    if words == ("-",):
+    if is_piped(words, model):
         require(not explain, LINES_ALONE)
         answer_each(out, lambda lines: model.prev_each(lines, limit=1 if limit is None else limit))
         return
@@ -44,7 +57,12 @@ def prev(
             out.show(rows, "probability", model.title)
 
 
-@command(click.argument("words", nargs=-1, metavar="W1 W2"), model_options.model, options.output)
+@command(
+    click.argument("words", nargs=-1, metavar="W1 W2"),
+    model_options.model,
+    with_encoding,
+    options.output,
+)
 def bayes(words: tuple[str, ...], model: Model, out: Output) -> None:
     """Bayes' rule and independence for two words.
 
@@ -52,8 +70,8 @@ def bayes(words: tuple[str, ...], model: Model, out: Output) -> None:
 
     ngramprob bayes I am
     """
-    if words == ("-",):
-        for lines in ngramprob.read_lines():
+    if is_piped(words, model):
+        for lines in piped_lines():
             out.show(model.bayes_each(lines), "posterior")
         return
     pair = words if len(words) == 2 else " ".join(words).split()
@@ -79,6 +97,7 @@ def table(
 
     ngramprob table I am not sure --counts
     """
+    refuse_idle_encoding(model)
     labels, main = " ".join(words).split(), "count" if counts else "probability"
     require(
         not counts or smoothing is None or model.describe(smoothing).is_ratio,

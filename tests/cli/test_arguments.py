@@ -70,10 +70,20 @@ def test_the_advice_when_memory_runs_out_fits_the_command(args, advice, monkeypa
         ("top --header --format json", "--header"),
         ("plot zipf -k 3 -o a.png", "-k"),
         ("info -k 3", "-k"),
+        ("cond I am --encoding cp1252", "--encoding"),
+        ("table I am --encoding cp1252", "--encoding"),
     ],
 )
 def test_an_option_that_would_be_ignored_is_refused(line, named):
     assert run(*line.split(), code=2).err.startswith(f"Error: {named} ")
+
+
+@pytest.mark.parametrize("command", ["prob", "cond", "next", "prev", "bayes"])
+def test_piped_queries_can_have_an_encoding(command):
+    ngramprob.count(texts="said Zoë", output="model.ngp")
+    lines = "said Zoë\r\n".encode("cp1252")
+    assert "--encoding" in run(command, "-", stdin=lines, code=2).err
+    assert records(command, "-", "--encoding", "cp1252", stdin=lines)[0]["count"] == 1
 
 
 def test_help_has_the_commands_own_options_first():
