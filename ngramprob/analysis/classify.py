@@ -261,7 +261,8 @@ def _priors(model: Likelihood, given: Mapping[str, float] | None) -> Array:
     """Labels that are given no prior share what is left as they share the documents."""
     labels, documents = model.labels, model.documents
     priors, is_open = np.zeros(len(labels)), np.ones(len(labels), bool)
-    for label, prior in (given or {}).items():
+    for name, prior in (given or {}).items():
+        label = str(name)  # as `count` stores labels that are numbers
         require_choice("label", label, labels)
         require(0 <= prior <= 1, f"The prior of {label} must lie between 0 and 1.")
         priors[labels.index(label)], is_open[labels.index(label)] = prior, False

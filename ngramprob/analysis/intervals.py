@@ -25,7 +25,7 @@ class Interval:
     def __post_init__(self) -> None:
         require(0 < self.level <= 0.999999, "The level must lie between 0 and 1, as 0.95 does.")
         require(
-            len(self.prior) == 2 and all(0.01 <= value <= 1e12 for value in self.prior),
+            np.shape(self.prior) == (2,) and all(0.01 <= value <= 1e12 for value in self.prior),
             "The prior takes two numbers of at least 0.01, as in --beta 1,1.",
         )
 

@@ -135,6 +135,9 @@ def _for_contents(path: str) -> str:
 
 def _parse_priors(texts: tuple[str, ...]) -> dict[str, float]:
     pairs = [text.rpartition("=") for text in texts]
+    labels = [label for label, _, _ in pairs]
+    for label in filter(None, labels):
+        require(labels.count(label) == 1, f"--prior was given more than once for {label}.")
     try:
         return {label: options.real(share) for label, _, share in pairs}
     except ValueError:

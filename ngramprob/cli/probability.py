@@ -68,7 +68,7 @@ def prob(
         "--any takes single words, not phrases.",
     )
     query = " ".join(words)
-    with out.spelling(model, query, glob, ignore_case, cql):
+    with out.spelling(model, f"{query} {given}" if given else query, glob, ignore_case, cql):
         if explain:
             require(not (per or interval or glob or cql or ignore_case), _EXPLAIN_ALONE)
             out.show(model.explain_prob(query, any_of=any_of, given=given), "value", model.title)

@@ -99,12 +99,8 @@ def table(
     """
     refuse_idle_encoding(model)
     labels, main = " ".join(words).split(), "count" if counts else "probability"
-    require(
-        not counts or smoothing is None or model.describe(smoothing).is_ratio,
-        "--counts shows plain counts, so leave out -s.",
-    )
     with out.spelling(model, " ".join(labels)):
-        rows = model.table(labels, smoothing=smoothing)
+        rows = model.table(labels, smoothing=smoothing, counts=counts)
         caption = caption_of(model, smoothing, None, labels[-1])
         description = description_of(model, smoothing, None)
-        out.show(rows, main, caption, labels=labels, by=main, description=description)
+        out.show(rows, main, caption, labels=labels, description=description)

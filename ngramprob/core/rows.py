@@ -126,6 +126,8 @@ class Rows(Sequence[Row], Generic[Row]):
     def __getitem__(self, index: slice) -> list[Row]: ...
     def __getitem__(self, index: int | slice) -> Row | list[Row]:
         if not isinstance(index, slice):
+            if isinstance(index, str):
+                raise TypeError(f"Rows are picked by number. For a column: .column({index!r})")
             start = range(self._length)[index]
             return self[start : start + 1][0]
         columns = [self.column(field, index) for field in self._columns]

@@ -19,6 +19,10 @@ class Event:
 
     def __init__(self, held: Holdings, query: str, given: str | None, naming: Naming) -> None:
         self._held, self._given, is_set = held, None, naming.any_of
+        require(
+            not isinstance(is_set, str | list | tuple | set),
+            'The set is the query, as in: prob("2 4 6", any_of=True)',
+        )
         if given is not None:
             require(
                 naming.any_of or naming.cql or len(held.parser.split(query)) <= 1,

@@ -13,6 +13,7 @@ from ngramprob.analysis.estimators import ByDefinition
 from ngramprob.analysis.results import Conditional, Neighbour, Probability, Step
 from ngramprob.core.errors import InputError, require
 from ngramprob.core.rows import Row, Rows, answering
+from ngramprob.core.settings import as_words
 from ngramprob.lm.smoothing import Smoothing
 from ngramprob.model.base import Base, each_or_empty, require_limit
 from ngramprob.model.holdings import Holdings
@@ -23,10 +24,21 @@ if TYPE_CHECKING:
     from ngramprob.analysis.probability import Estimator
 
 
+def _checked(interval: Interval | None) -> Interval | None:
+    """`--interval` is a flag, which suggests `interval=True`."""
+    if interval is not None:
+        from ngramprob.analysis.intervals import Interval
+
+        require(isinstance(interval, Interval), "Write: interval=ngramprob.Interval(level=0.95)")
+    return interval
+
+
 def _with(interval: Interval | None, held: Holdings, rows: Rows[Row]) -> Rows[Row]:
     """Rows about phrases with their intervals, which allow for bursts where the text is known."""
-    if interval is None or (text := held.text_if_any()) is None:
-        return interval.add_to(rows) if interval else rows
+    if (interval := _checked(interval)) is None:
+        return rows
+    if (text := held.text_if_any()) is None:
+        return interval.add_to(rows)
     from ngramprob.analysis.bursts import effects_of_phrases
 
     if "ngram" in rows.fields:
@@ -79,7 +91,7 @@ class Probabilities(Base):
 
             held.occurrences()
             event = Event(held, query, given, Naming(any_of, glob, ignore_case, cql))
-            return event.probability(interval)
+            return event.probability(_checked(interval))
         if held.lookup and not interval and (answer := held.lookup.probability(query)):
             return answer
         occurrences, parsed = held.occurrences(), held.parser.parse(query).checked()
@@ -112,7 +124,7 @@ class Probabilities(Base):
         from ngramprob.model.naming import Naming
 
         event = Event(self._held(), query, given, Naming(any_of, glob, ignore_case, cql))
-        return event.within(per, interval)
+        return event.within(per, _checked(interval))
 
     def cond(
         self,
@@ -158,7 +170,8 @@ class Probabilities(Base):
 
         held = self._held()
         parsed, text = held.parser.parse(query).last_sentence().checked(), held.text()
-        return answering(conditional_within(text, divide(text, per), parsed, interval), per=per)
+        rows = conditional_within(text, divide(text, per), parsed, _checked(interval))
+        return answering(rows, per=per)
 
     def next(
         self,
@@ -188,7 +201,9 @@ class Probabilities(Base):
                 isinstance(estimator, ByDefinition),
                 "--per compares plain counts, so leave out -s and -n.",
             )
-            rows = next_within(held.text(), divide(held.text(), per), query, limit, interval)
+            rows = next_within(
+                held.text(), divide(held.text(), per), query, limit, _checked(interval)
+            )
             return answering(rows, side="next", per=per)
         letters = held.parser.letters(starting)
         rows = _with(interval, held, probability.following(estimator, query, limit, letters))
@@ -228,18 +243,30 @@ class Probabilities(Base):
         require_limit(limit)
         return each_or_empty(Neighbour, "context", phrases, partial(self.prev, limit=limit))
 
-    def table(self, words: Sequence[str], *, smoothing: Smoothing = None) -> Rows[Conditional]:
-        """The bigram matrix: P(column | row) for each pair of these words, row by row."""
-        return probability.bigram_table(
-            self._held().parser, self._holdings.estimator(smoothing, None), words
-        )
+    def table(
+        self, words: Sequence[str], *others: str, smoothing: Smoothing = None, counts: bool = False
+    ) -> Rows[Conditional]:
+        """The bigram matrix: P(column | row) for each pair of these words, row by row.
 
-    def bayes(self, first: str, second: str) -> Bayes:
+        With `counts`, a notebook shows the rows' counts in place of their probabilities.
+        """
+        held, labels = self._held(), [*as_words(words), *_phrase("", others).split()]
+        estimator = held.estimator(smoothing, None)
+        require(
+            not counts or smoothing is None or estimator.is_ratio,
+            "--counts shows plain counts, so leave out -s.",
+        )
+        rows = probability.bigram_table(held.parser, estimator, labels)
+        return answering(rows, by="count") if counts else rows
+
+    def bayes(self, first: str, second: str | None = None) -> Bayes:
         """Bayes' rule for P(first before | second), and whether the two are independent."""
         from ngramprob.analysis.bayes import bayes
 
         held = self._held()
-        return bayes(held.parser, held.occurrences(), first, second)
+        pair = _phrase(first, ()).split() if second is None else [first, second]
+        require(len(pair) == 2, 'Give two words, or two phrases: bayes("I am", "sure")')
+        return bayes(held.parser, held.occurrences(), *pair)
 
     def bayes_each(self, pairs: Sequence[str]) -> Rows[Bayes]:
         """`bayes` for the last word of each query and the words before it."""
@@ -250,11 +277,12 @@ class Probabilities(Base):
         )
 
     def explain_prob(
-        self, query: str, *, any_of: bool = False, given: str | None = None
+        self, query: str, *words: str, any_of: bool = False, given: str | None = None
     ) -> Rows[Step]:
         """The working of `prob`; for a phrase, also its chain rule."""
         from ngramprob.analysis import explain
 
+        query = _phrase(query, words)
         answer = self.prob(query, any_of=any_of, given=given)
         if any_of or given is not None:
             return Rows.of(Step, list(explain.set_steps(answer, given)))
@@ -263,9 +291,10 @@ class Probabilities(Base):
         return Rows.of(Step, list(explain.counted_steps(held.occurrences(), whole)))
 
     def explain_cond(
-        self, query: str, *, smoothing: Smoothing = None, order: int | None = None
+        self, query: str, *words: str, smoothing: Smoothing = None, order: int | None = None
     ) -> Rows[Step]:
         """The working of `cond`, with the counts put in."""
+        query = _phrase(query, words)
         self.cond(query, smoothing=smoothing, order=order)
         parsed, estimator = (
             self._held().parser.parse(query),
@@ -276,7 +305,7 @@ class Probabilities(Base):
     def explain_next(
         self,
         context: str = "",
-        *,
+        *words: str,
         limit: int | None = None,
         starting: str = "",
         smoothing: Smoothing = None,
@@ -286,6 +315,7 @@ class Probabilities(Base):
         from ngramprob.analysis import explain
 
         require_limit(limit)
+        context = _phrase(context, words)
         rows = self.next(context, smoothing=smoothing, order=order)
         parser, estimator = self._held().parser, self._holdings.estimator(smoothing, order)
 
@@ -297,11 +327,12 @@ class Probabilities(Base):
         given = self.next(context, starting=starting, smoothing=smoothing, order=order)
         return Rows.of(Step, list(explain.completion_steps(given, starting, working, limit)))
 
-    def explain_prev(self, phrase: str = "", *, limit: int | None = None) -> Rows[Step]:
+    def explain_prev(self, phrase: str = "", *words: str, limit: int | None = None) -> Rows[Step]:
         """The law of total probability."""
         from ngramprob.analysis import explain
 
         require_limit(limit)
+        phrase = _phrase(phrase, words)
         self.prev(phrase, limit=1)
         held = self._held()
         query = probability.context_of(held.parser, phrase, "prev")

@@ -103,3 +103,8 @@ def test_thousands_of_labels_are_evaluated_without_their_square():
     Path("a.csv").write_text("label,text\n" + "".join(f"{i},w{i}\n" for i in range(1500)))
     result = ngramprob.count("a.csv", reading=LABELLED).classifier().test("a.csv")
     assert (result.accuracy, result.confusion, set(result.recall)) == (1, None, {1})
+
+
+def test_a_prior_names_a_numbered_label_as_count_was_given_it():
+    model = ngramprob.count(texts=["a", "a"], labels=[0, 1])
+    assert posteriors(model.classify("a", priors={0: 0.2})) == approx({"0": 0.2, "1": 0.8})

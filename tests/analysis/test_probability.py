@@ -200,3 +200,29 @@ def test_one_abbreviation_is_not_taken_for_its_letters():
     model = ngramprob.count(texts="It is circ. ten.", abbreviations="circ")
     assert model.settings == ngramprob.Settings(abbreviations="circ")
     assert (model.settings.abbreviations, model.prob("circ. ten").count) == (("circ",), 1)
+
+
+@pytest.mark.parametrize(
+    "method",
+    ["table", "bayes", "explain_prob", "explain_cond", "explain_next", "explain_prev"],
+)
+def test_a_query_is_one_string_or_its_words(sam, method):
+    assert getattr(sam, method)("I", "am") == getattr(sam, method)("I am")
+
+
+@pytest.mark.parametrize(
+    ("ask", "advice"),
+    [
+        (lambda m: m.prob("I", interval=True), "Interval"),
+        (lambda m: m.prob("I", any_of=True, interval=0.9), "Interval"),
+        (lambda m: m.cond("I am", interval=Interval), "Interval"),
+        (lambda m: m.cond_per("I am", "document", interval=True), "Interval"),
+        (lambda m: m.next("I", per="document", interval=True), "Interval"),
+        (lambda m: m.prob("I", interval=Interval(prior=1)), "two numbers"),
+        (lambda m: m.prob("I", any_of=["am", "Sam"]), "any_of=True"),
+        (lambda m: m.bayes("I am Sam"), "two words"),
+    ],
+)
+def test_a_natural_mistake_is_shown_the_right_call(sam, ask, advice):
+    with pytest.raises(InputError, match=advice):
+        ask(sam)

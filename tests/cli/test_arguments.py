@@ -70,6 +70,7 @@ def test_the_advice_when_memory_runs_out_fits_the_command(args, advice, monkeypa
         ("top --header --format json", "--header"),
         ("plot zipf -k 3 -o a.png", "-k"),
         ("info -k 3", "-k"),
+        ("classify the --prior a=0.5 --prior a=0.2", "--prior"),
         ("cond I am --encoding cp1252", "--encoding"),
         ("table I am --encoding cp1252", "--encoding"),
     ],
@@ -84,6 +85,11 @@ def test_piped_queries_can_have_an_encoding(command):
     lines = "said Zoë\r\n".encode("cp1252")
     assert "--encoding" in run(command, "-", stdin=lines, code=2).err
     assert records(command, "-", "--encoding", "cp1252", stdin=lines)[0]["count"] == 1
+
+
+@pytest.mark.usefixtures("use_pride")
+def test_a_misspelt_word_in_the_condition_is_pointed_out():
+    assert "Elizabth is not in the corpus" in run("prob", "Jane", "--given", "Jane Elizabth").err
 
 
 def test_help_has_the_commands_own_options_first():

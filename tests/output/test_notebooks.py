@@ -35,6 +35,7 @@ def lines(answer):
         ("next I -k 3", lambda m: m.next("I", limit=3)),
         ("prob --any he --given he", lambda m: m.prob("he", any_of=True, given="he")),
         ("table I am not", lambda m: m.table("I am not")),
+        ("table I am --counts", lambda m: m.table("I", "am", counts=True)),
         ("prob I do not --explain", lambda m: m.explain_prob("I do not")),
         ("bayes I am", lambda m: m.bayes("I", "am")),
         ("top -n 2", lambda m: m.top(2)),
@@ -161,6 +162,11 @@ def test_a_repr_has_what_was_asked_for(sam):
     assert "probability=None" in repr(sam.cond_each(["purple cow"]))
     assert repr(sam.top().only(["count"])).endswith("Ngram(count=1), … 5 more]")
     assert "sizes=[1, 1, 1, 1, 1, … 9 more]" in repr(sam.dispersion("I", parts=14))
+
+
+def test_a_column_asked_for_as_in_pandas_is_pointed_to(sam):
+    with pytest.raises(TypeError, match=r"column\('word'\)"):
+        sam.next("I")["word"]
 
 
 def test_pickled_rows_show_as_before(pride):
