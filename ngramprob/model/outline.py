@@ -30,6 +30,7 @@ from ngramprob.output.page import Page, Part, Section
 from ngramprob.output.usage import usages
 from ngramprob.output.views import view
 from ngramprob.plots.saving import NEEDS_MATPLOTLIB, can_draw
+from ngramprob.store.mapped import MappedFile
 
 if TYPE_CHECKING:
     from ngramprob.model import Model
@@ -68,7 +69,9 @@ class Outline:
             "tokens": text.tokens,
             "distinct tokens": int(np.count_nonzero(text.stream.word_counts)) - 2,
             "that occur once": statistics.hapaxes,
-            "sentences": len(text.sentence_starts),
+            "sentence" if len(text.sentence_starts) == 1 else "sentences": len(
+                text.sentence_starts
+            ),
             "tokens a sentence": statistics.mean_sentence_length,
             "document" if len(text.documents) == 1 else "documents": len(text.documents),
         }
@@ -244,11 +247,18 @@ class Outline:
             return [Part(title, remark=remark, picture=figure.for_page())]
 
     def _command(self, output: Path) -> str:
+        """No command can name a model in memory, so that gets the call."""
         held = self._held
+        conditions = list(held.conditions) if isinstance(held, Selection) else []
+        unit = None if self._text.unit == WORD else self._text.unit
+        if not isinstance(held.file, MappedFile):
+            selection = f".select({conditions!r}, {unit!r})" if conditions or unit else ""
+            arguments = f"{os.fspath(output)!r}, {list(self._typed)!r}, per={self._per!r}"
+            return f"model{selection}.write_report({arguments}, seed={self._seed})"
         options = [
             ("-m", held.name),
-            *(("--where", c) for c in (held.conditions if isinstance(held, Selection) else ())),
-            ("--unit", None if self._text.unit == WORD else self._text.unit),
+            *(("--where", condition) for condition in conditions),
+            ("--unit", unit),
             ("--per", self._per),
             ("--seed", str(self._seed)),
             ("-o", os.fspath(output)),

@@ -279,3 +279,13 @@ class TestInChromium:
             assert browser.value("[...document.images].every(image => image.naturalWidth)")
             assert chromium.get_log("browser") == []
         assert MARKUP[0] in browser.showing("td button")
+
+
+@pytest.mark.usefixtures("no_pictures")
+def test_a_model_in_memory_gets_the_call_that_makes_the_page_again():
+    model = ngramprob.count(texts=["a b", "a c", "d"], labels=["x", "y", "z"])
+    model.select("label!=z").write_report("a.html", ["a"], per="label", seed=3)
+    call, first = read("a.html").find(".//pre").text, Path("a.html").read_bytes()
+    os.remove("a.html")
+    eval(call, {"model": model})
+    assert Path("a.html").read_bytes() == first
