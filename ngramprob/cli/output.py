@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import stat
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -20,6 +22,11 @@ if TYPE_CHECKING:
     from ngramprob.lm.smoothing import Description
     from ngramprob.model import Model
     from ngramprob.output.workbook import Workbook
+
+
+def _may_be_recoded() -> bool:
+    """Where cmd hands a program the file itself, PowerShell reads its output from a pipe."""
+    return sys.platform == "win32" and not stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
 
 
 class Output:
@@ -101,6 +108,11 @@ class Output:
 
             command = command_line(sys.argv[1:])
             self.write([self._workbook.finished({"command": command, "model": model})])
+            if _may_be_recoded():
+                self.note(
+                    "PowerShell before 7.4 damages a workbook that it redirects. "
+                    "If this one does not open, run the command in cmd."
+                )
 
     def text(self, rows: Rows[Any], field: str) -> None:
         """One field, a line for each row, with nothing escaped."""

@@ -1,4 +1,5 @@
 import io
+import subprocess
 import sys
 from pathlib import Path
 
@@ -6,7 +7,7 @@ import pytest
 
 import ngramprob
 from ngramprob.output import workbook
-from tests.support import records, run, screen
+from tests.support import COMMAND, records, run, screen
 
 pytest.importorskip("xlsxwriter")
 calamine, openpyxl = map(pytest.importorskip, ("python_calamine", "openpyxl"))
@@ -72,3 +73,11 @@ def test_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "xlsxwriter", None)
     with pytest.raises(ngramprob.InputError, match=r"\[documents\]"):
         workbook.Workbook()
+
+
+@pytest.mark.usefixtures("use_pride")
+def test_a_workbook_piped_on_windows_comes_with_a_warning():
+    command = [*COMMAND, "cond", "I", "am", "--format", "xlsx"]
+    with open("a.xlsx", "wb") as file:
+        assert not subprocess.run(command, stdout=file, stderr=subprocess.PIPE, check=True).stderr
+    assert ("PowerShell" in run(*command[len(COMMAND) :]).err) == (sys.platform == "win32")
