@@ -71,7 +71,9 @@ def draw(axes: "Axes", subject: Subject) -> None:
     if division.kind is Kind.NUMBER:
         axes.xaxis.set_major_locator(ticker.MaxNLocator(8, integer=True, steps=[1, 2, 2.5, 5, 10]))
         axes.ticklabel_format(axis="x", useOffset=False, style="plain")
-    axes.legend(marks, [label(pattern.text, 40) for pattern in patterns], frameon=False)
+    # Among the points, the legend's own dots would pass for data.
+    words = [label(pattern.text, 40) for pattern in patterns]
+    axes.legend(marks, words, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     axes.set_title(f"Trend: {subject.caption}")
 
 

@@ -111,3 +111,10 @@ def test_pictures_of_parts_name_them(kind, per, shown):
     model.plot(kind, "a.svg", ["_a", "b"], per=per)
     texts = "\n".join(e.text or "" for e in ElementTree.parse("a.svg").iterfind(".//{*}text"))
     assert all(text in texts for text in shown)
+
+
+def test_a_trends_legend_stands_beside_its_points(novels):
+    figure = novels.plot("trend", words=["very", "I am"], per="label")
+    figure.as_bytes("png")
+    axes = figure.axes[0]
+    assert axes.get_legend().get_window_extent().x0 >= axes.get_window_extent().x1
