@@ -124,7 +124,10 @@ class NaiveBayes:
         self._weigh()
 
     def _occurrences(self, texts: Batch) -> tuple[Array, Array]:
-        """The document and the feature of each word, and of each bigram of known words."""
+        """The document and the feature of each word, and of each bigram of known words.
+
+        A word's feature is its id. A bigram's has the first id + 1 in the bits above the second.
+        """
         vocabulary, ids = self._vocabulary, texts.ids
         holders = owners_of(np.diff(texts.starts, append=len(ids)))
         is_word = (ids != vocabulary.bos) & (ids != vocabulary.eos) & (ids != MISSING)
@@ -180,6 +183,10 @@ class NaiveBayes:
         )
 
     def _weigh(self) -> None:
+        """The terms of the sum at the top of this file, each as a pair of rows from `_log`.
+
+        P(feature | label) = (count + alpha) / totals[label], and `_never` has it for a count of 0.
+        """
         alpha, size, features = self._alpha, len(self.labels), len(self._known)
         parts = list(slabs(len(self._entry_labels), _SLAB))
         if self.event == "bernoulli":
