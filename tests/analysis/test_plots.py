@@ -113,6 +113,7 @@ def test_pictures_of_parts_name_them(kind, per, shown):
     assert all(text in texts for text in shown)
 
 
+@needs_matplotlib
 def test_a_trends_legend_stands_beside_its_points(novels):
     figure = novels.plot("trend", words=["very", "I am"], per="label")
     figure.as_bytes("png")
