@@ -70,10 +70,26 @@ def test_the_advice_when_memory_runs_out_fits_the_command(args, advice, monkeypa
         ("top --header --format json", "--header"),
         ("plot zipf -k 3 -o a.png", "-k"),
         ("info -k 3", "-k"),
+        ("classify the --prior a=0.5 --prior a=0.2", "--prior"),
+        ("cond I am --encoding cp1252", "--encoding"),
+        ("table I am --encoding cp1252", "--encoding"),
     ],
 )
 def test_an_option_that_would_be_ignored_is_refused(line, named):
     assert run(*line.split(), code=2).err.startswith(f"Error: {named} ")
+
+
+@pytest.mark.parametrize("command", ["prob", "cond", "next", "prev", "bayes"])
+def test_piped_queries_can_have_an_encoding(command):
+    ngramprob.count(texts="said Zoë", output="model.ngp")
+    lines = "said Zoë\r\n".encode("cp1252")
+    assert "--encoding" in run(command, "-", stdin=lines, code=2).err
+    assert records(command, "-", "--encoding", "cp1252", stdin=lines)[0]["count"] == 1
+
+
+@pytest.mark.usefixtures("use_pride")
+def test_a_misspelt_word_in_the_condition_is_pointed_out():
+    assert "Elizabth is not in the corpus" in run("prob", "Jane", "--given", "Jane Elizabth").err
 
 
 def test_help_has_the_commands_own_options_first():
@@ -89,3 +105,10 @@ def test_a_terminal_gets_errors_wrapped_at_words_and_commands_whole():
     assert error.split() == run("prob", "I came home. I", code=2).err.split()
     error = on_terminal([*COMMAND, "info", "-m", "a-model-that-is-not-there.ngp"], columns=40)
     assert "\n  ngramprob count TEXT -o a-model-that-is-not-there.ngp" in error
+
+
+def test_a_pipeline_to_copy_stays_on_one_line():
+    ngramprob.count(texts=["a", "b"], labels=["x", "y"], output="model.ngp")
+    Path("my essay.txt").write_text("a")
+    shown = on_terminal([*COMMAND, "classify", "my essay.txt"], columns=40)
+    assert "\n  tr '\\r\\n' '  ' < 'my essay.txt' | ngramprob classify -\n" in shown
