@@ -9,6 +9,7 @@ from typing import Any
 
 from ngramprob.core.errors import InputError, require
 from ngramprob.core.parallel import Workers
+from ngramprob.core.shell import how_to_install
 from ngramprob.core.version import __version__
 
 _CONNECT_SECONDS = 3
@@ -20,9 +21,7 @@ def cluster(address: str, scratch_folder: str) -> Iterator[Workers]:
     try:
         import distributed
     except ImportError:
-        raise InputError(
-            '--scheduler needs Dask. In a clone of ngramprob, run: pip install ".[dask]"'
-        ) from None
+        raise InputError(f"--scheduler needs Dask. {how_to_install('dask')}") from None
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):

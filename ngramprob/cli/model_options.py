@@ -83,7 +83,7 @@ def smoothing_of(name: str | None, tune: str | None) -> str | ngramprob.Tuned | 
         name in (None, settings.JELINEK_MERCER),
         "--tune fits the weights of jelinek-mercer. Give -s that name alone, or leave out -s.",
     )
-    return ngramprob.Tuned(tune)
+    return ngramprob.Tuned(tune, click.get_current_context().params["encoding"])
 
 
 def smoothing(default: str) -> Decorator:

@@ -17,6 +17,7 @@ class Tuned(NamedTuple):
     """Jelinek-Mercer smoothing whose weights are fitted by EM to the text of a held-out file."""
 
     path: Path
+    encoding: str = "utf-8"
 
 
 Smoothing: TypeAlias = str | Tuned | None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from numbers import Integral
@@ -12,6 +11,7 @@ from ngramprob.core.errors import InputError, NoAnswerError, require
 from ngramprob.core.files import Path, refuse_overwrite
 from ngramprob.core.rows import Row, Rows
 from ngramprob.core.settings import MLE, TEXT_RULES, WORD, Limits, Settings, lowercase
+from ngramprob.core.shell import quoted
 from ngramprob.corpus.vocabulary import MISSING
 from ngramprob.lm.smoothers import KneserNey
 from ngramprob.lm.smoothing import Description, Smoothing
@@ -140,7 +140,7 @@ class Base:
         held = self._holdings
         if held.manifest.text_rules >= TEXT_RULES or self.settings.pretokenized:
             return None
-        step = f" with: ngramprob count --from {shlex.quote(held.name)}" if held.has_text else "."
+        step = f" with: ngramprob count --from {quoted(held.name)}" if held.has_text else "."
         return (
             f"{held.name} was counted by older text rules than new text is read by. "
             f"Count its text anew{step}"

@@ -130,8 +130,10 @@ class Holdings:
             return Family(lambda k: smoother(counts, k, values), order)
         from ngramprob.corpus.held_out import held_out_reader
         from ngramprob.lm.tuning import fit_weights, held_out_ids
+        from ngramprob.reading.options import Reading
 
-        ids = held_out_ids(held_out_reader(self.manifest, smoothing.path), self.vocabulary)
+        reader = held_out_reader(self.manifest, smoothing.path, None, Reading(smoothing.encoding))
+        ids = held_out_ids(reader, self.vocabulary)
 
         def tuned(k: int) -> LanguageModel:
             return JelinekMercer(counts, k, fit_weights(counts, k, ids))

@@ -1,11 +1,11 @@
 """A path in; the model that is there out, or what to do instead."""
 
 import os
-import shlex
 from dataclasses import replace
 
 from ngramprob.core.errors import ModelError, require
 from ngramprob.core.files import Path, permissions_for
+from ngramprob.core.shell import quoted
 from ngramprob.lm.arpa.signature import beginning, is_arpa
 from ngramprob.store.container import SIGNATURE, begins_a_model
 from ngramprob.store.mapped import open_file
@@ -18,7 +18,7 @@ def open_contents(path: Path, encoding: str = "utf-8") -> Contents:
     try:
         return _contents(name, encoding)
     except FileNotFoundError:
-        output = "" if name == "model.ngp" else f" -o {shlex.quote(name)}"
+        output = "" if name == "model.ngp" else f" -o {quoted(name)}"
         raise ModelError(
             f"There is no model at {name}. Build one with: ngramprob count TEXT{output}"
         ) from None
@@ -52,7 +52,7 @@ def with_settings(
 def _contents(name: str, encoding: str) -> Contents:
     if os.path.isdir(name):
         raise ModelError(
-            f"{name} is a folder. Name a model, or count it: ngramprob count {shlex.quote(name)}"
+            f"{name} is a folder. Name a model, or count it: ngramprob count {quoted(name)}"
         )
     is_pipe = os.path.exists(name) and not os.path.isfile(name)
     if not is_pipe:
@@ -76,5 +76,5 @@ def _contents(name: str, encoding: str) -> Contents:
         raise ModelError(f"{name} is a compressed model. Decompress it first.")
     raise ModelError(
         f"{name} is neither an ngramprob model nor an ARPA file. "
-        f"If it is a text, count it first: ngramprob count {shlex.quote(name)}"
+        f"If it is a text, count it first: ngramprob count {quoted(name)}"
     )

@@ -146,3 +146,12 @@ def test_compressed_input_through_every_kind_of_pipe():
         f"mkfifo fifo; cat a.gz > fifo & {SHELL_COMMAND} count - <(cat a.gz) fifo --value < a.gz"
     )
     assert bash(script).stdout == "9\n"
+
+
+@pytest.mark.parametrize("command", [["cond", "I", "am"], ["sample", "--seed", "1"]])
+def test_the_file_to_tune_on_may_have_another_encoding(command):
+    run("count", "-", stdin="I am née Sam. Sam I am.")
+    for encoding in ("utf-8", "cp1252"):
+        Path(encoding).write_text("I am née", encoding)
+    other = run(*command, "--tune", "cp1252", "--encoding", "cp1252")
+    assert other.out == run(*command, "--tune", "utf-8").out
