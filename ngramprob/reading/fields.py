@@ -36,8 +36,13 @@ def describe_fields(file: File) -> None:
     file.details = f"field {text_field(file)}" + (f", labelled by {label}" if label else "")
 
 
+def single_spaced(text: str) -> str:
+    """Composed too: as a person would type it."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
 def folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).strip().strip('"\ufeff').casefold()
+    return single_spaced(name).strip('"\ufeff').casefold()
 
 
 def index_of(fields: Sequence[str], wanted: str) -> int | None:
@@ -107,7 +112,7 @@ def label_of(value: object) -> str:
         value = value.decode(errors="backslashreplace")
     if not isinstance(value, str):
         value = json.dumps(value, default=str, ensure_ascii=False).strip('"')
-    label = unicodedata.normalize("NFC", " ".join(value.split()))
+    label = single_spaced(value)
     number = _WHOLE_NUMBER.fullmatch(label)
     return number[1] if number else label
 

@@ -1,8 +1,10 @@
-"""A table whose first column names files in; the fields of each source out."""
+"""A table with a column that names files in; the fields of each source out."""
 
 import os
 import posixpath
+import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
@@ -28,20 +30,26 @@ from ngramprob.reading.sources import (
     stem_of,
 )
 from ngramprob.reading.streams import stored_bytes
-from ngramprob.reading.tables import Table, field_names, width_of
+from ngramprob.reading.tables import HEAD_ROWS, Row, Table, field_names, width_of
 
 _BINARY_TABLES = ("spreadsheet", "parquet")
 _JSON = ("json", "jsonl")
 _TEXT_TABLES = ("csv", "text", "counts", "vertical", "tagged")  # a table may look like any of them
+# 31.03.2024, 3/31/24, 2024/03/31, 31-Mar-24; 1,5 and 1.200,50 and 1,200.50
+_LOCAL_FORM = re.compile(
+    r"\d\d?([-./ ])(?:\d\d?|[^\W\d]{3,9})\1(?:\d\d){1,2}(?: \d\d?:.*)?|\d{4}([./])\d\d?\2\d\d?"
+    r"|-?\d[\d. ]*,\d[\d.,]*"
+)
 
 
 class Metadata(NamedTuple):
+    """Only the files' names show where the header is, and which column has them."""
+
     source: Source
-    files: dict[str, int]
-    """Each row's name for its file, with the row's number."""
-    columns: dict[str, list[str]]
+    rows: list[Row]
+    """All that are not empty, with any titles."""
     unit: str
-    """What those numbers count."""
+    """What their numbers count."""
 
     @property
     def name(self) -> str:
@@ -53,52 +61,131 @@ class Metadata(NamedTuple):
 
     def fields_of(self, sources: Sequence[str], report: Report) -> dict[str, list[str]]:
         """Each column's value for each source. `report` is told of what has no partner."""
-        rows = self._rows_of(sources)
+        key, files, fitting = self._file_column(sources)
+        first = next(row for row in range(1, len(files)) if fitting[files[row]])
+        top = _header_among(self.rows[:HEAD_ROWS], first, key)
+        names = field_names(self.rows[top][1])
+        rows = self._rows_of(files, fitting, top, len(names))
         require(
-            rows,
-            f"The first column of {self.name} names none of the files. It has "
-            f"{some_of(list(self.files))}, and the files are {some_of(sources)}.",
+            rows.keys() >= set(fitting[files[top]]),
+            f"{self._place(top)}: this is the row of {files[top]}. Put a header above it.",
         )
+        if key:
+            report.remarks.append(f"Took the files' names from column {key + 1} of {self.name}.")
+        self._note_unpaired(sources, rows, files, top, report)
+        paired = [self.rows[rows[source]][1] if source in rows else [] for source in sources]
+        columns = {}
+        for index, name in enumerate(names):
+            values = [] if index == key else field_values([_cell(row, index) for row in paired])
+            if name and index != key:
+                columns[name] = values
+            elif any(values):
+                report.remarks.append(
+                    f"Left out column {index + 1} of {self.name}, which has no header."
+                )
+        require(columns, f"{self.name} has only one column, so it gives the files no fields.")
+        self._note_local_forms(columns, report)
+        return columns
+
+    def _place(self, row: int) -> str:
+        return f"{self.name}, {self.unit} {self.rows[row][0]}"
+
+    def _file_column(self, sources: Sequence[str]) -> tuple[int, list[str], dict[str, list[str]]]:
+        """The first column that names any file; its cells; and the sources that each could mean."""
+        for column in range(max(width_of(cells) for _, cells in self.rows)):
+            files = [_plain(_cell(cells, column)) for _, cells in self.rows]
+            fitting: dict[str, list[str]] = {name: [] for name in files}
+            for source in sources:
+                for name in fitting.keys() & set(_names_for(source)):
+                    fitting[name].append(source)
+            if any(fitting[name] for name in files[1:]):
+                return column, files, fitting
+        last = [cell for cell in self.rows[-1][1] if cell.strip()]
+        raise InputError(
+            f"{self.name} names none of the files. Its last row has {some_of(last)}, "
+            f"and the files are {some_of(sources)}."
+        )
+
+    def _rows_of(
+        self, files: list[str], fitting: dict[str, list[str]], top: int, width: int
+    ) -> dict[str, int]:
+        """The row of each source that has one, under a header of this width."""
+        rows: dict[str, int] = {}
+        for row in range(top + 1, len(files)):
+            name, (line, cells) = files[row], self.rows[row]
+            found = [source for source in fitting[name] if _plain(source) == name] or fitting[name]
+            if not name:
+                fault = "this row names no file."
+            elif width_of(cells) > width:
+                fault = f"{width_of(cells)} fields under a header of {width}."
+            elif len(found) > 1:
+                fault = (
+                    f"{name} could be any of {some_of(found)}. Write it with its folder and suffix."
+                )
+            elif found and (earlier := rows.setdefault(found[0], row)) != row:
+                raise InputError(
+                    f"{self.name}, {self.unit}s {self.rows[earlier][0]} and {line}: "
+                    f"both name {found[0]}. Keep one of them."
+                )
+            else:
+                continue
+            raise InputError(f"{self._place(row)}: {fault}")
+        return rows
+
+    def _note_unpaired(
+        self,
+        sources: Sequence[str],
+        rows: dict[str, int],
+        files: list[str],
+        top: int,
+        report: Report,
+    ) -> None:
         if unnamed := [source for source in sources if source not in rows]:
             report.remarks.append(
                 f"{self.name} has no row for {counted(len(unnamed), 'file')}: {some_of(unnamed)}."
             )
         used = set(rows.values())
-        if unused := [name for row, name in enumerate(self.files) if row not in used]:
+        if unused := [name for row, name in enumerate(files) if row > top and row not in used]:
             report.remarks.append(
                 f"Found no file for {counted(len(unused), 'row')} of {self.name}: "
                 f"{some_of(unused)}."
             )
-        return {
-            name: [values[rows[source]] if source in rows else "" for source in sources]
-            for name, values in self.columns.items()
-        }
 
-    def _rows_of(self, sources: Sequence[str]) -> dict[str, int]:
-        fitting: dict[str, list[str]] = {name: [] for name in self.files}
-        for source in sources:
-            for name in fitting.keys() & set(_names_for(source)):
-                fitting[name].append(source)
-        rows: dict[str, int] = {}
-        for row, (name, line) in enumerate(self.files.items()):
-            found = [source for source in fitting[name] if _plain(source) == name] or fitting[name]
-            require(
-                len(found) < 2,
-                f"{self.name}, {self.unit} {line}: {name} could be any of {some_of(found)}. "
-                "Write it with its folder and suffix.",
+    def _note_local_forms(self, columns: dict[str, list[str]], report: Report) -> None:
+        """01/02/2024 and 1,200 each have two readings, so they stay text."""
+        examples = [
+            f"{name} ({example})"
+            for name, values in columns.items()
+            if (example := next(filter(_LOCAL_FORM.fullmatch, dict.fromkeys(values)), None))
+        ]
+        if examples:
+            report.remarks.append(
+                f"In {self.name}, these are text, and sort as text: {some_of(examples)}. "
+                "For ranges and trends write 2024-03-31 and 1200.5, "
+                "or give a workbook with date and number cells."
             )
-            if found and (earlier := rows.setdefault(found[0], row)) != row:
-                first = list(self.files.values())[earlier]
-                raise _repeated(f"{self.name}, {self.unit}", first, line, found[0])
-        return rows
 
 
-def _repeated(place: str, first: int, second: int, file: str) -> InputError:
-    return InputError(f"{place}s {first} and {second}: both name {file}. Keep one of them.")
+def _cell(cells: list[str], column: int) -> str:
+    return cells[column] if column < len(cells) else ""
+
+
+def _header_among(rows: list[Row], first: int, key: int) -> int:
+    """Of the rows above the `first` that names a file, the one that has most names for fields.
+
+    A title has few cells, and the row of a file that is missing has values that others have too.
+    """
+    times = Counter(cell for _, cells in rows for cell in enumerate(cells))
+    names = [
+        sum(times[i, cell] == 1 for i, cell in enumerate(cells) if i != key and cell.strip())
+        for _, cells in rows[:first]
+    ]
+    return names.index(max(names))
 
 
 def _plain(path: str) -> str:
-    return posixpath.normpath(unicodedata.normalize("NFC", path.strip()).replace("\\", "/"))
+    path = unicodedata.normalize("NFC", path.strip()).replace("\\", "/")
+    return posixpath.normpath(path) if path else ""
 
 
 def _names_for(source: str) -> Iterator[str]:
@@ -117,9 +204,10 @@ def read_metadata(path: Path, encoding: str) -> Metadata:
     with closing(File(job, source, source.name, stored_bytes(source.path), None)) as file:
         format_ = format_of(file)
         table = _table(file, format_)
-        if table is None or len(table.shape.head) < table.shape.top + 2:
-            raise InputError(f"{file.shown} needs a header, and under it a row for each file.")
-        return _metadata(table, "record" if format_.name in _JSON else "line")
+        rows = [row for row in table.rows(0) if width_of(row[1])] if table else []
+        name = table.name if table else file.shown
+        require(len(rows) > 1, f"{name} needs a header, and under it a row for each file.")
+        return Metadata(source, rows, "record" if format_.name in _JSON else "line")
 
 
 def _table(file: File, format_: Format) -> Table | None:
@@ -134,27 +222,3 @@ def _table(file: File, format_: Format) -> Table | None:
     )
     layout = layout_of(file)
     return table_of(file, layout) if layout.shape.head else None
-
-
-def _metadata(table: Table, unit: str) -> Metadata:
-    shown, top = table.file.shown, table.shape.top
-    names = field_names(table.shape.head[top][1])
-    require(any(names[1:]), f"{shown} has only one column, so it gives the files no fields.")
-    files: dict[str, int] = {}
-    rows = []
-    for line, cells in table.rows(top + 1):
-        if width := width_of(cells):
-            require(cells[0].strip(), f"{shown}, {unit} {line}: the first column names no file.")
-            require(
-                width <= len(names),
-                f"{shown}, line {line}: {width} fields under a header of {len(names)}.",
-            )
-            if (earlier := files.setdefault(_plain(cells[0]), line)) != line:
-                raise _repeated(f"{shown}, {unit}", earlier, line, cells[0])
-            rows.append(cells + [""] * (len(names) - len(cells)))
-    columns = {
-        name: field_values([cells[index] for cells in rows])
-        for index, name in enumerate(names)
-        if index and name
-    }
-    return Metadata(table.file.source, files, columns, unit)

@@ -15,8 +15,10 @@ STDIN = "-"
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 DEEPEST_FOLDER = 100
 
-# Dot files, editors' copies, and what macOS, Spark and Arrow put beside the data.
-_HIDDEN = re.compile(r"\..*|~\$.*|.*~|__MACOSX|_SUCCESS|_(?:common_)?metadata", re.DOTALL)
+# Dot files, editors' copies, and what macOS, Windows, Spark and Arrow put beside the data.
+_HIDDEN = re.compile(
+    r"\..*|~\$.*|.*~|__MACOSX|[Dd]esktop\.ini|Thumbs\.db|_SUCCESS|_(?:common_)?metadata", re.DOTALL
+)
 _SUFFIXES = re.compile(r"\.(?<=..)(?:\w+\.(?:gz|bz2|xz|zst)|\w+)$", re.IGNORECASE)
 
 

@@ -12,6 +12,7 @@ from ngramprob.reading.fields import (
     folded,
     index_of,
     label_of,
+    single_spaced,
     text_field,
 )
 from ngramprob.reading.file import File
@@ -33,7 +34,7 @@ def width_of(cells: Sequence[str]) -> int:
 def field_names(header: Sequence[str]) -> list[str]:
     """A name that is repeated gets a number: `note`, `note_2`."""
     times, names = Counter[str](), []
-    for name in map(str.strip, header):
+    for name in map(single_spaced, header):
         times[folded(name)] += 1
         names.append(f"{name}_{times[folded(name)]}" if name and times[folded(name)] > 1 else name)
     return names

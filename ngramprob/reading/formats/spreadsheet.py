@@ -48,7 +48,9 @@ def read(file: File) -> Iterator[Content]:
 
 
 def first_table(file: File) -> Table | None:
-    return next((table for _, table in _tables(file)), None)
+    """A cell that is merged over several rows gives its value to each."""
+    is_excel = not file.start.startswith(b"PK") or bool(_xlsx_sheets(file))
+    return next((table for _, table in _tables(file, unmerge=is_excel)), None)
 
 
 def _without_text(file: File, table: Table) -> Content:
@@ -63,7 +65,7 @@ def _without_text(file: File, table: Table) -> Content:
         raise
 
 
-def _tables(file: File) -> Iterator[tuple[str, Table]]:
+def _tables(file: File, unmerge: bool = False) -> Iterator[tuple[str, Table]]:
     calamine = file.library("python_calamine", "a spreadsheet")
     _refuse_vast_sheets(file)
     if any(_has_uncalculated_cells(file, sheet) for sheet in _xlsx_sheets(file)):
@@ -79,7 +81,7 @@ def _tables(file: File) -> Iterator[tuple[str, Table]]:
     ):
         workbook = calamine.CalamineWorkbook.from_filelike(opened)
     for name in workbook.sheet_names:
-        table = Table(file, _rows(file, workbook, name), name)
+        table = Table(file, _rows(file, workbook, name, unmerge), name)
         if table.shape.head:
             yield name, table
 
@@ -109,13 +111,17 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
 
 
-def _rows(file: File, workbook: Any, name: str) -> Iterator[Row]:
+def _rows(file: File, workbook: Any, name: str, unmerge: bool) -> Iterator[Row]:
     with naming_faults(f"{file.shown} as a spreadsheet"):
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=unmerge)
         if sheet.start is None:
             return
-        top, left = sheet.start
-        for number, cells in enumerate(sheet.to_python(), top + 1):
+        (top, left), rows = sheet.start, sheet.to_python()
+        for (first, column), (last, _) in sheet.merged_cell_ranges if unmerge else ():
+            if first >= top and 0 <= column - left < len(rows[0]):
+                for cells in rows[first - top + 1 : last - top + 1]:
+                    cells[column - left] = rows[first - top][column - left]
+        for number, cells in enumerate(rows, top + 1):
             yield number, [""] * left + [_as_text(cell) for cell in cells]
 
 
