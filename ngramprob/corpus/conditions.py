@@ -3,16 +3,16 @@
 import csv
 import fnmatch
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 import numpy as np
 
 from ngramprob.core.arrays import Array
-from ngramprob.core.errors import InputError, require
+from ngramprob.core.errors import InputError
 from ngramprob.corpus.documents import Documents
 from ngramprob.corpus.fields import DATE, NUMBER, Field, Kind, near
+from ngramprob.reading.fields import single_spaced
 
 _CONDITION = re.compile(r"([^=<>!]+)(!?)==?(.*)", re.DOTALL)
 _WILDCARD = re.compile(r"[*?]|\[.+\]")
@@ -26,7 +26,8 @@ def meeting(documents: Documents, conditions: Sequence[str], sizes: Array) -> Ar
         if not sizes[chosen].any():
             among = f" among those with {' and '.join(conditions[:index])}" if index else ""
             what = "No document with any text" if chosen.any() else "No document"
-            raise InputError(f"{what} has {condition}{among}.{_extent(documents, condition)}")
+            hint = _extent(documents, condition) or _either(conditions[: index + 1])
+            raise InputError(f"{what} has {condition}{among}.{hint}")
     return chosen
 
 
@@ -37,8 +38,10 @@ def _parts(documents: Documents, condition: str) -> tuple[Field, bool, str]:
             f"Cannot read the condition {condition!r}. Write it like party=Whig, party!=Whig, "
             "year=1900..1950, year=1945.. or year=..1865."
         )
-    wanted = unicodedata.normalize("NFC", " ".join(parts[3].split()))
-    return documents.field(parts[1].strip()), bool(parts[2]), wanted
+    field = documents.field(parts[1].strip())
+    if field.name in ("source", "label"):  # files' names are stored as the disk spells them
+        field = field.respelled(single_spaced)
+    return field, bool(parts[2]), single_spaced(parts[3])
 
 
 def _meets(documents: Documents, condition: str) -> Array:
@@ -78,9 +81,12 @@ def _test(field: Field, choice: str) -> Callable[[str], object]:
         return re.compile(fnmatch.translate(choice)).match
     if dots and field.kind is Kind.TEXT and all(end[0].isdigit() or end[0] == "-" for end in ends):
         raise field.not_ordered("A range")
-    require(
-        field.kind is Kind.TEXT, f"{choice!r} is no {field.kind}, as {field.name}'s values are."
-    )
+    if field.kind is not Kind.TEXT:
+        example = "2024-03-31" if field.kind is Kind.DATE else "1900"
+        raise InputError(
+            f"{choice!r} is no {field.kind}, as {field.name}'s values are. "
+            f"Write one like {example}, and a range like 1900..1950."
+        )
     raise InputError(f"No document has the {field.name} {choice!r}. {near(choice, field.values)}")
 
 
@@ -105,3 +111,10 @@ def _extent(documents: Documents, condition: str) -> str:
         return f" In the whole corpus, {field.name} runs from {values[0]} to {values[-1]}."
     is_unmatched = _WILDCARD.search(wanted) and not _meets(documents, condition).any()
     return f" {near(wanted.strip('*'), field.values)}" if is_unmatched else ""
+
+
+def _either(conditions: Sequence[str]) -> str:
+    """Advice, if the last condition is on a field that an earlier one has fixed."""
+    *earlier, (name, _, value) = (condition.partition("=") for condition in conditions)
+    others = [other for field, _, other in earlier if field == name and "!" not in name]
+    return f" For either, write {name}={others[0]},{value}." if others else ""

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 from decimal import Decimal
 from enum import StrEnum
@@ -18,7 +18,9 @@ DATE = re.compile(
     r"[0-9]{4}(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12][0-9]|3[01])(?:[T ][0-9]{2}:[0-9]{2}.*)?)?)?"
 )
 # What tables write for a number or a date that is not known.
-_UNKNOWN = frozenset({"", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "?", "unknown"})
+_UNKNOWN = frozenset(
+    {"", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "n.d.", "-", "–", "—", "?", "unknown"}
+)
 _DATE_PREFIXES = {"year": 4, "month": 7, "day": 10}
 
 
@@ -37,6 +39,12 @@ class Field:
     def only(self, documents: Array) -> "Field":
         """It stays of its kind, though the values that made it text may be gone."""
         field = Field(self.name, *sorted_names(self.values, self.codes[documents]))
+        field.kind = self.kind
+        return field
+
+    def respelled(self, spelling: Callable[[str], str]) -> "Field":
+        """Values that come to be spelled alike stay apart."""
+        field = Field(self.name, list(map(spelling, self.values)), self.codes)
         field.kind = self.kind
         return field
 

@@ -111,7 +111,9 @@ def test_metadata_among_the_files_is_not_counted():
         ("file,n\nc,1\n", "line 2: c could be any of"),
         ("file,n\nx/c,1\nx/c,2\n", "lines 2 and 3: both name"),
         ("file,n\nx/c,1\ns/x/c.txt,2\n", "lines 2 and 3: both name"),
-        ("n,file\n1,x/c\n", "names none of the files"),
+        ("n,file\n1,x/d\n", "names none of the files. Its last row has 1, x/d"),
+        ("x/c,1\ny/c,2\n", "line 1: this is the row of x/c. Put a header"),
+        ("file,n\nx/c,1\n,2\n", "line 3: this row names no file"),
         ("file\nx/c\n", "only one column"),
         ("", "needs a header"),
         ('{"file": "x/c", "n": 1}\n{"file": "x/c"}\n', "records 1 and 2: both name"),
@@ -135,3 +137,52 @@ def test_shards_may_have_different_fields():
     assert fields_of(joint) == {"b": ["", "", "y"], "Year": ["2", "", "1"], "z": ["x", "", ""]}
     shards = [ngramprob.count(path, keep="*") for path in paths]
     assert bytes_of(ngramprob.merge(shards, memory="1M")) == bytes_of(joint)
+
+
+@pytest.mark.parametrize(
+    ("table", "remarks"),
+    [
+        ("My corpus,,2024\n,,\nfile,by,n\na,X,1\nb,X,\n", []),
+        ("Project:,Speeches\nfile,by,n\na,X,1\nb,X\n", []),
+        ("Names,,Values\nfile,by,n\na,X,1\nb,X,\n", []),
+        ("Title,,,\n,file,by,n\n,a,X,1\n,b,X,\n", ["Took the files' names from column 2"]),
+        ("by,n,file\nX,1,a\nX,,b\n", ["Took the files' names from column 3"]),
+        ("file,by,n,\na,X,1,ok\nb,X,,ok\n", ["Left out column 4"]),
+        ("file,by,n,\ngone,X,7,lost\na,X,1,\nb,X,,\n", ["Found no file for 1 row"]),
+    ],
+)
+def test_the_files_names_show_how_a_sheet_is_laid_out(table, remarks):
+    write("s/a.txt", "a"), write("s/b.txt", "b")
+    model = ngramprob.count("s", metadata=write("m.csv", table))
+    assert fields_of(model) == {"by": ["X", "X"], "n": ["1", ""]}
+    assert [remark.split(" of m.csv")[0] for remark in model.report.remarks] == remarks
+
+
+def test_merged_cells_and_wrapped_headers_of_a_workbook():
+    write("s/a.txt", "a"), write("s/b.txt", "b")
+    with pytest.importorskip("xlsxwriter").Workbook("m.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.merge_range("B2:C2", "Title")
+        sheet.write_column("B4", ["file", "a", "b"])
+        sheet.write("C4", "Re\u0301gion of\nbirth")
+        sheet.merge_range("C5:C6", "North")
+    model = ngramprob.count("s", metadata="m.xlsx")
+    assert fields_of(model) == {"Région of birth": ["North", "North"]}
+
+
+@pytest.mark.parametrize("value", ["31.03.2024", "3/31/24", "31-Mar-24", "2024/03/31", "1.200,5"])
+def test_local_dates_and_numbers_are_said_to_be_text(value):
+    table = write("m.csv", f"file;at;iso;n\na;{value};2024-03-31;1.5\n")
+    (remark,) = ngramprob.count(write("a.txt", "a"), metadata=table).report.remarks
+    assert f"sort as text: at ({value})." in remark
+
+
+def test_files_are_selected_by_their_names_as_typed():
+    write(unicodedata.normalize("NFD", "s/Été.txt"), "a"), write("s/two  spaces.txt", "b")
+    write("s/desktop.ini", "[.ShellClassInfo]")
+    model = ngramprob.count("s")
+    assert model.document_count == 2
+    assert model.select("source=*Été*").prob("a").probability == 1
+    assert model.select("label=two  spaces").prob("b").probability == 1
+    with pytest.raises(InputError, match="For either, write label=Été,two spaces"):
+        model.select(["label=Été", "label=two spaces"])
