@@ -69,9 +69,7 @@ def in_spans(text: Text, spans: Spans, shown: Array, division: Division | None) 
     """Those of some matches that have only shown words."""
     stream, (starts, stops) = text.stream, spans
     if not shown.all():
-        hidden_before = bounds_of(~shown.take(stream.ids.take(ranges(starts, stops - starts))))
-        is_shown = np.diff(hidden_before[bounds_of(stops - starts)]) == 0
-        starts, stops = starts[is_shown], stops[is_shown]
+        starts, stops = spans.only(_are_shown(text, spans, shown))
     kinds, size = stream.kinds_of(starts, stops), max(len(starts), 1)
     examples = np.empty(size, np.int64)  # a match of each kind
     examples[kinds] = np.arange(len(kinds))
@@ -91,6 +89,18 @@ def in_spans(text: Text, spans: Spans, shown: Array, division: Division | None) 
         )
 
     return Found(parts, counts, phrases, documents)
+
+
+def _are_shown(text: Text, spans: Spans, shown: Array) -> Array:
+    starts, stops = spans
+    hidden_before = bounds_of(~shown.take(text.stream.ids.take(ranges(starts, stops - starts))))
+    return np.logical_not(np.diff(hidden_before[bounds_of(stops - starts)]))
+
+
+def shown_by_own(text: Text, spans: Spans, masks: list[Array], own: Array) -> Spans:
+    """The matches that have only shown words, where match i goes by `masks[own[i]]`."""
+    are_shown = np.stack([_are_shown(text, spans, mask) for mask in masks])
+    return spans.only(are_shown[own, np.arange(len(own))])
 
 
 def _scope(text: Text, division: Division | None, parts: Array) -> tuple[Array, Array]:

@@ -1,7 +1,7 @@
 """Which words of a vocabulary a listing shows: with or without punctuation and stop words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -10,6 +10,7 @@ from ngramprob.core.arrays import Array, best_first
 from ngramprob.core.errors import InputError
 from ngramprob.core.settings import lowercase
 from ngramprob.corpus.queries import QueryParser
+from ngramprob.corpus.text import Text
 from ngramprob.corpus.vocabulary import Vocabulary, lowercase_all
 
 StopWords: TypeAlias = bool | str | Iterable[str]
@@ -33,6 +34,8 @@ _ENGLISH = """
     hasn't haven't hadn't don't doesn't didn't can't couldn't won't wouldn't shan't shouldn't
 """
 _LEAST_SHARE = 0.15  # a language's own list covers a third to a half of its words
+# A further language must cover this share and this many words, which chance does not give.
+_FURTHER_SHARE, _FEWEST_WORDS = 0.03, 20
 
 
 class Hiding(NamedTuple):
@@ -68,20 +71,54 @@ def list_for(language: str) -> frozenset[str]:
     return frozenset(form for word in words for form in (word, f"{word}'"))  # l is elided as l'
 
 
-def fitting_language(vocabulary: Vocabulary, counts: Array) -> str:
-    """The language whose list covers most of the commonest words; English if none covers many."""
+def fitting_languages(vocabulary: Vocabulary, counts: Array) -> list[str]:
+    """The language whose list covers most of the commonest words, or English if none covers many.
+
+    After it come those whose lists cover a good part of the words that are left.
+    """
     import stop_words
 
     ids = best_first(counts, 1000)
     words = zip(lowercase_all(vocabulary.decode(ids)), counts[ids].tolist(), strict=True)
-    common = [(word, count) for word, count in words if word[0].isalpha()]
+    left = [(word, count) for word, count in words if word[0].isalpha()]
+    total = sum(count for _, count in left)
+    lists = {name: list_for(name) for name in ("english", *stop_words.AVAILABLE_LANGUAGES)}
 
     def covered(language: str) -> int:
-        listed = list_for(language)
-        return sum(count for word, count in common if word in listed)
+        return sum(count for word, count in left if word in lists[language])
 
-    best: str = max(["english", *stop_words.AVAILABLE_LANGUAGES], key=covered)
-    return best if covered(best) > _LEAST_SHARE * sum(count for _, count in common) else "english"
+    best = max(lists, key=covered)
+    languages = [best if covered(best) > _LEAST_SHARE * total else "english"]
+    while True:
+        left = [(word, count) for word, count in left if word not in lists[languages[-1]]]
+        best = max(lists, key=covered)
+        if covered(best) <= max(_FURTHER_SHARE * total, _FEWEST_WORDS):
+            return languages
+        languages.append(best)
+
+
+def best_lists(
+    text: Text, tally: Callable[[Array], Array], sizes: Array, languages: list[str]
+) -> Array:
+    """For each group, which language's list covers most of it; the first, if none covers much.
+
+    The groups have `sizes` tokens, and `tally` says how many of some positions each has.
+    """
+    listed = (
+        ~Hiding(False, list_for(name)).shown(text.vocabulary, markers=True) for name in languages
+    )
+    covered = np.stack([tally(np.flatnonzero(mask.take(text.stream.ids))) for mask in listed])
+    return np.where(covered.max(axis=0) > _LEAST_SHARE * sizes, covered.argmax(axis=0), 0)
+
+
+def remark(languages: list[str], used: list[int]) -> str:
+    """Tells the user which of the fitting languages' lists were used."""
+    names = [language.capitalize() for language in languages]
+    if len(used) > 1:
+        return f"Hid each group's own stop words: {', '.join(names[index] for index in used)}."
+    hid, others = names.pop(used[0]), ", ".join(names)
+    also = f" Those of {others} are common too: ask --per or --where a language." if names else ""
+    return f"Hid {hid} stop words.{also}"
 
 
 def tokens_of(parser: QueryParser, entries: Iterable[str]) -> frozenset[str]:

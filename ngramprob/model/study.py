@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from ngramprob.analysis.collocations import Collocation
     from ngramprob.analysis.concordance import Concordance
     from ngramprob.analysis.dispersion import Dispersion
+    from ngramprob.analysis.parts import Division
     from ngramprob.analysis.results import Ngram
+    from ngramprob.core.arrays import Array
     from ngramprob.corpus.matching import Pattern
     from ngramprob.corpus.stop_words import Hiding, StopWords
     from ngramprob.model.holdings import Holdings
@@ -31,20 +33,33 @@ _MOST_GROUPS = 1000
 
 class Study(Base):
     def _hiding(self, punctuation: bool, stop_words: StopWords) -> Hiding:
-        from ngramprob.corpus.stop_words import Hiding, fitting_language, list_for, tokens_of
+        return self._hidings(punctuation, stop_words, None)[0][0]
+
+    def _hidings(
+        self, punctuation: bool, stop_words: StopWords, division: Division | None
+    ) -> tuple[list[Hiding], Array]:
+        """One for each language of the groups, and each group's index among them."""
+        from ngramprob.corpus import stop_words as lists
 
         held = self._holdings
-        if stop_words is True:
-            require(
-                held.manifest.unit in (WORD, "lemma"),
-                f"Stop words are words, and the unit is {held.manifest.unit}. "
-                "To hide some values, list them in a file for --stopwords.",
-            )
-            stop_words = fitting_language(held.vocabulary, held.occurrences().of_words)
-            self._new_report().remarks.append(f"Hid {stop_words.capitalize()} stop words.")
+        own = np.zeros(len(division.sizes) if division else 1, np.int64)
         if isinstance(stop_words, str):
-            return Hiding(not punctuation, list_for(stop_words))
-        return Hiding(not punctuation, tokens_of(held.parser, stop_words or ()))
+            return [lists.Hiding(not punctuation, lists.list_for(stop_words))], own
+        if stop_words is not True:
+            words = lists.tokens_of(held.parser, stop_words or ())
+            return [lists.Hiding(not punctuation, words)], own
+        require(
+            held.manifest.unit in (WORD, "lemma"),
+            f"Stop words are words, and the unit is {held.manifest.unit}. "
+            "To hide some values, list them in a file for --stopwords.",
+        )
+        languages = lists.fitting_languages(held.vocabulary, held.occurrences().of_words)
+        hidings = [lists.Hiding(not punctuation, lists.list_for(name)) for name in languages]
+        if division and len(languages) > 1:
+            own = lists.best_lists(held.text(), division.tally, division.sizes, languages)
+        used, own = np.unique(own, return_inverse=True)
+        self._new_report().remarks.append(lists.remark(languages, used.tolist()))
+        return [hidings[index] for index in used], own
 
     def top(
         self,
@@ -66,6 +81,7 @@ class Study(Base):
         """The most frequent n-grams; a pattern's matches; or, with both, n-grams that hold one."""
         from ngramprob.analysis import frequency
         from ngramprob.analysis.parts import divide
+        from ngramprob.corpus.matching import Spans
         from ngramprob.model.naming import Naming
 
         require_limit(limit)
@@ -78,7 +94,8 @@ class Study(Base):
             pattern or not (any_of or glob or cql), 'Give a pattern, as in: top --glob "as * as"'
         )
         held, n = self._held(), order or 1
-        hiding = self._hiding(punctuation, stop_words)
+        division = divide(held.text(), per) if per else None
+        hidings, own = self._hidings(punctuation, stop_words, division)
         described = partial(
             answering,
             title=held.title,
@@ -87,14 +104,14 @@ class Study(Base):
             documents=self.document_count,
         )
         if not (per or pattern or ignore_case or n > self.order):
-            tables, shown = held.counts(order=n), hiding.shown(held.vocabulary, markers)
+            tables, shown = held.counts(order=n), hidings[0].shown(held.vocabulary, markers)
             known = held.text("--min-documents") if min_documents > 1 else held.text_if_any()
             found = frequency.in_tables(tables, known, n, shown, min_count)
             rows = frequency.ranked(found, tables.tokens, None, min_count, min_documents, limit)
             return described(rows)
 
         text = held.text().folded() if ignore_case else held.text()
-        division = divide(text, per) if per else None
+        spans = None
         if pattern:
             sought = Naming(any_of, glob, ignore_case, cql).pattern(held, pattern)
             require(
@@ -103,10 +120,18 @@ class Study(Base):
             )
             spans, is_widened = sought.find(text.layers), order not in (None, sought.length)
             spans = frequency.around(text, spans, n) if is_widened else spans
-            shown = hiding.shown(text.vocabulary, markers or not is_widened)
-            found = frequency.in_spans(text, spans, shown, division)
+            markers = markers or not is_widened
+        masks = [hiding.shown(text.vocabulary, markers) for hiding in hidings]
+        shown = np.logical_or.reduce(masks)
+        if division and len(masks) > 1:
+            if spans is None:
+                starts = text.stream.windows(n, shown)
+                spans = Spans(starts, starts + n)
+            spans = frequency.shown_by_own(text, spans, masks, own[division.holding(spans.starts)])
+        if spans is None:
+            found = frequency.in_windows(text, n, shown, division)
         else:
-            found = frequency.in_windows(text, n, hiding.shown(text.vocabulary, markers), division)
+            found = frequency.in_spans(text, spans, shown, division)
         rows = frequency.ranked(found, text.tokens, division, min_count, min_documents, limit)
         return described(rows)
 
@@ -215,11 +240,14 @@ class Study(Base):
         `collocates` is a CQL pattern of one token, which they must match.
         """
         from ngramprob.analysis import collocations
+        from ngramprob.analysis.parts import divide
         from ngramprob.model.naming import Naming
         from ngramprob.model.selection import Selection
 
         require_limit(limit)
-        held, hiding = self._held(), self._hiding(punctuation, stop_words)
+        held = self._held()
+        division = divide(held.text(), per) if per else None
+        hidings, own = self._hidings(punctuation, stop_words, division)
         if held.parser.split(word):
             require(order == 2, "A word's collocates are single tokens, so leave out -n.")
             node = Naming(any_of, glob, ignore_case, cql).pattern(held, word)
@@ -244,9 +272,9 @@ class Study(Base):
                 f"{held.name} has order {self.order}. Count again with -n {order}.",
             )
 
-        def within(part: Holdings) -> Rows[Collocation]:
+        def within(part: Holdings, index: int) -> Rows[Collocation]:
             part = Selection(part, part.text("-i").folded()) if ignore_case else part
-            shown = hiding.shown(part.vocabulary)
+            shown = hidings[own[index]].shown(part.vocabulary)
             if node is None:
                 tables = part.counts(order=order)
                 group = part.text() if per else None
@@ -261,24 +289,24 @@ class Study(Base):
                 text, totals, spans, reach, shown, min_count, by, limit, is_group=bool(per)
             )
 
-        rows = _per_group(held, per, within) if per else within(held)
+        rows = _per_group(held, division, within) if division else within(held, 0)
         return answering(rows, title=held.title, per=per, word=word, by=by)
 
 
-def _per_group(held: Holdings, per: str, answer: Callable[[Holdings], Rows[Row]]) -> Rows[Row]:
+def _per_group(
+    held: Holdings, division: Division, answer: Callable[[Holdings, int], Rows[Row]]
+) -> Rows[Row]:
     """The rows of each group in turn, with its name. Groups that have no answer are left out."""
-    from ngramprob.analysis.parts import divide
     from ngramprob.model.selection import Selection
 
-    text = held.text()
-    division, listings = divide(text, per), []
+    text, listings = held.text(), []
     groups = np.flatnonzero(division.sizes)
     require(
         len(groups) <= _MOST_GROUPS,
-        f"--per {per} makes {len(groups):,} groups, and this takes up to {_MOST_GROUPS:,}.",
+        f"--per makes {len(groups):,} groups, and this takes up to {_MOST_GROUPS:,}.",
     )
-    for group, name in zip(groups, division.names(groups), strict=True):
+    for group, name in zip(groups.tolist(), division.names(groups), strict=True):
         with suppress(NoAnswerError):
-            rows = answer(Selection(held, text.select(division.owners == group)))
+            rows = answer(Selection(held, text.select(division.owners == group)), group)
             listings.append(rows.with_columns(source=[name] * len(rows)))
-    return Rows.joined(listings[0].kind, listings) if listings else answer(held)
+    return Rows.joined(listings[0].kind, listings) if listings else answer(held, 0)

@@ -145,6 +145,22 @@ def test_stop_words_are_those_of_the_corpuss_language():
     assert "chat" not in run("top", "--stopwords", "en").out
 
 
+def test_each_group_has_the_stop_words_of_its_language():
+    texts = ["the war and the ship " * 30, "die See war und ist the Meer " * 10]
+    model = ngramprob.count(texts=texts, labels=["en", "de"])
+    for pattern in (None, "*"):
+        rows = model.top(pattern=pattern, glob=bool(pattern), stop_words=True, per="label")
+        assert [(row.source, row.ngram) for row in rows] == [
+            *[("de", word) for word in ("Meer", "See", "the")],
+            *[("en", word) for word in ("ship", "war")],
+        ]
+    assert model.report.notes() == ["Hid each group's own stop words: English, German."]
+    rows = model.collocations("the", stop_words=True, per="label")
+    assert [row.source for row in rows if row.ngram == "war"] == ["en"]
+    model.top(stop_words=True)
+    assert "Hid English stop words. Those of German are common too" in model.report.notes()[0]
+
+
 def test_a_stop_list_is_tokenized_as_the_corpus_was():
     model = ngramprob.count(LISTS / "target.txt")
     shown = table_of(model.top(stop_words=ngramprob.read_words(LISTS / "stop-words.txt")))
