@@ -65,6 +65,13 @@ def test_a_tag_that_no_token_has_gets_advice(treebank):
     assert treebank.hint('"big" "I"', cql=True) is None
 
 
+def test_one_feature_of_several_gets_advice():
+    Path("a.conllu").write_text("1\tran\trun\tVERB\t_\tMood=Ind|Tense=Past\t_\t_\t_\t_\n")
+    model = ngramprob.count("a.conllu")
+    assert 'write ".*Tense=Past.*"' in model.hint('[feats="Tense=Past"]', cql=True)
+    assert model.hint('[upos="xyz"]', cql=True).endswith("There are: VERB.")
+
+
 def test_a_treebank_is_classified_as_it_is(treebank):
     ngramprob.count(texts=["I do", "is big"], labels=["a", "b"], output="two.ngp")
     note = run("classify", "bank.conllu", "-m", "two.ngp").err

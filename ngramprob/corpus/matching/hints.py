@@ -2,6 +2,7 @@
 
 import re
 
+from ngramprob.core.settings import UNK
 from ngramprob.corpus.fields import near
 from ngramprob.corpus.matching.tree import WORD, Node, Regex, Words, leaves
 from ngramprob.corpus.matching.values import Layers, Values
@@ -47,8 +48,12 @@ def unmet_test(tree: Node, layers: Layers, unit: str) -> str | None:
             missing = f'No {test.layer} is "{typed}".'
             if test.layer == WORD != unit:
                 return f'{missing} For the {unit}, write [{unit}="{typed}"].'
+            if test.layer == WORD:
+                return missing
             values = vocabulary.decode(vocabulary.non_markers().nonzero()[0])
-            return missing if test.layer == WORD else f"{missing} {near(typed, values)}"
+            if any(typed in value.split("|") for value in values):
+                return f'{missing} For one feature of several, write ".*{typed}.*".'
+            return f"{missing} {near(typed, (value for value in values if value != UNK))}"
     return None
 
 
