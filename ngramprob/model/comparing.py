@@ -63,7 +63,7 @@ class Comparing(Study):
         conditions = [against] if isinstance(against, str) else against
         other: Holdings | Path
         if reference is None:
-            other = counterpart(held, conditions)
+            other = counterpart(held, conditions, self.report)
         else:
             other = reference._held() if isinstance(reference, Base) else reference
         ours, theirs = both_frequencies(held, other, order, reading, self.report)

@@ -15,6 +15,7 @@ from ngramprob.building.run import counted_contents
 from ngramprob.core.errors import require
 from ngramprob.core.files import Path
 from ngramprob.core.settings import WORD, Limits
+from ngramprob.core.wording import counted
 from ngramprob.corpus.held_out import held_out_reading
 from ngramprob.lm.arpa.signature import is_arpa
 from ngramprob.model.holdings import Holdings
@@ -33,13 +34,19 @@ def frequencies_of(held: Holdings, n: int, purpose: str = "This") -> Frequencies
     return text_frequencies(held.text(purpose), n)
 
 
-def counterpart(held: Holdings, conditions: Sequence[str]) -> Holdings:
+def counterpart(held: Holdings, conditions: Sequence[str], report: Report) -> Holdings:
     """The documents that meet some conditions, or else those that a selection left out."""
     source = held.source if isinstance(held, Selection) else held
     require(conditions or source is not held, "Give --reference, --label, --where or --against.")
     ours = held.text()
     if conditions:
-        return selected(source, conditions, ours.unit)
+        theirs = selected(source, conditions, ours.unit)
+        if shared := int(np.isin(theirs.text().stored_documents, ours.stored_documents).sum()):
+            report.remarks.append(
+                f"The two sides share {counted(shared, 'document')}, which makes them look more "
+                "alike. Further conditions can keep them apart."
+            )
+        return theirs
     text = source.text()
     is_other = ~np.isin(text.stored_documents, ours.stored_documents)
     require(text.sizes[is_other].any(), "No other text is left to compare with. Give --reference.")

@@ -290,3 +290,11 @@ def test_character_models_tell_order_that_bigrams_cannot():
     model = ngramprob.count(texts=x + y, labels="x" * 20 + "y" * 20, tokenizer="chars")
     rows = model.classifier(smoothing="kneser-ney", order=5).classify_each([x[0], y[0]])
     assert rows.column("label") == ["x", "y"] and min(rows.column("probability")) > 0.999
+
+
+def test_keyness_says_when_its_sides_share_documents(model):
+    whigs = model.select("party=Whig")
+    whigs.keyness(against="year=1999..2000")
+    assert whigs.report.notes()[0].startswith("The two sides share 1 document,")
+    whigs.keyness(against=["year=1999..2000", "party!=Whig"])
+    assert whigs.report.notes() == []
