@@ -104,3 +104,11 @@ def test_a_trend_does_not_cross_an_empty_bin(monkeypatch):
     model.plot("trend", "trend.png", ["a"], per="year:10")
     assert [list(line.get_xdata()) for line in drawn[0].lines] == [[1900, 1910], [1950, 1960]]
     assert "1 document with no value" in drawn[0].get_xlabel()
+
+
+def test_accents_and_apostrophes_as_they_are_typed():
+    model = ngramprob.count(texts="L’été est là aujourd’hui, et été et")
+    assert model.kwic("e\u0301t*", glob=True).total == 2
+    assert model.kwic("aujourd’h*", glob=True).total == 1
+    assert "not tokenized" in model.hint("L'é*", glob=True)
+    assert model.unknown_words("ete la") == {"ete": ["été"], "la": ["là"]}

@@ -34,6 +34,8 @@ def hint(text: str, glob: bool, cql: bool) -> str | None:
         return """Alternatives need --cql, and quotes round each token: --cql '"shall|will"'."""
     if not glob and _WILDCARD.search(text):
         return "To read *, ? and [abc] as wildcards, add --glob."
+    if glob and any(_WILDCARD.search(word) and _CONTRACTION.search(word) for word in text.split()):
+        return "A word with a wildcard is not tokenized. Write it as `top` lists tokens: l' é*"
     if glob and _SENTENCE_END.search(text):
         return "With --glob, a match lies within one sentence."
     return None
