@@ -1,6 +1,7 @@
 """Which words of a vocabulary a listing shows: with or without punctuation and stop words."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
@@ -33,6 +34,17 @@ _ENGLISH = """
     she'd she'll it's they're they'd they'll they've that's there's isn't aren't wasn't weren't
     hasn't haven't hadn't don't doesn't didn't can't couldn't won't wouldn't shan't shouldn't
 """
+_MODERN_GREEK = """
+    ο η το οι τα του της των τον την τη τους τις ένας μια μία ένα ενός μιας έναν
+    στο στη στην στον στα στους στις στου στης στων σε από με για προς ως κατά μετά χωρίς μέχρι
+    και κι ή αλλά όμως ούτε αν εάν όταν ότι πως που όπως ενώ επειδή γιατί να θα ας δεν δε μην μη
+    εγώ εσύ εμείς εσείς μου σου μας σας αυτός αυτή αυτό αυτοί αυτές αυτά αυτού αυτής αυτών αυτόν
+    αυτήν αυτούς οποίος οποία οποίο οποίοι οποίες τι ποιος πού πώς κάθε όλα όλοι όλες
+    είμαι είσαι είναι είμαστε είστε ήταν έχω έχεις έχει έχουμε έχετε έχουν είχε είχαν
+    εδώ εκεί τώρα τότε πολύ πιο μόνο επίσης ακόμα ακόμη
+"""
+# The package read these lists as Latin-1.
+_MISREAD = {"turkish": str.maketrans("ýþð", "ışğ"), "hungarian": str.maketrans("õû", "őű")}
 _LEAST_SHARE = 0.15  # a language's own list covers a third to a half of its words
 # A further language must cover this share and this many words, which chance does not give.
 _FURTHER_SHARE, _FEWEST_WORDS = 0.03, 20
@@ -67,7 +79,12 @@ def list_for(language: str) -> frozenset[str]:
     if name not in stop_words.AVAILABLE_LANGUAGES:
         codes = ", ".join(sorted(stop_words.LANGUAGE_MAPPING))
         raise InputError(f"{language!r} is neither a list of words nor a language of {codes}.")
-    words = map(lowercase, stop_words.get_stop_words(name))
+    # Some of the package's entries have quotes and commas round them, or a byte-order mark.
+    entries = [entry.strip('",\ufeff') or entry for entry in stop_words.get_stop_words(name)]
+    entries = [entry.translate(_MISREAD.get(name, {})) for entry in entries]
+    if name == "greek":  # the package's is Ancient Greek
+        entries += _MODERN_GREEK.split()
+    words = (lowercase(unicodedata.normalize("NFC", entry)) for entry in entries)
     return frozenset(form for word in words for form in (word, f"{word}'"))  # l is elided as l'
 
 

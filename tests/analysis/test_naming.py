@@ -145,6 +145,21 @@ def test_stop_words_are_those_of_the_corpuss_language():
     assert "chat" not in run("top", "--stopwords", "en").out
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "word"),
+    [
+        ("Greek", "και η θάλασσα είναι", "θάλασσα"),
+        ("Hebrew", "אבל ים או אולי", "ים"),
+        ("Hungarian", "ők ahogy tenger előtt", "tenger"),
+        ("Turkish", "bazı deniz ve şey", "deniz"),
+    ],
+)
+def test_faulty_lists_of_stop_words_are_mended(language, text, word):
+    model = ngramprob.count(texts=text)
+    assert list(table_of(model.top(stop_words=True))) == [word]
+    assert model.report.notes() == [f"Hid {language} stop words."]
+
+
 def test_each_group_has_the_stop_words_of_its_language():
     texts = ["the war and the ship " * 30, "die See war und ist the Meer " * 10]
     model = ngramprob.count(texts=texts, labels=["en", "de"])
