@@ -65,6 +65,13 @@ def test_a_tag_that_no_token_has_gets_advice(treebank):
     assert treebank.hint('"big" "I"', cql=True) is None
 
 
+def test_one_feature_of_several_gets_advice():
+    Path("a.conllu").write_text("1\tran\trun\tVERB\t_\tMood=Ind|Tense=Past\t_\t_\t_\t_\n")
+    model = ngramprob.count("a.conllu")
+    assert 'write ".*Tense=Past.*"' in model.hint('[feats="Tense=Past"]', cql=True)
+    assert model.hint('[upos="xyz"]', cql=True).endswith("There are: VERB.")
+
+
 def test_a_treebank_is_classified_as_it_is(treebank):
     ngramprob.count(texts=["I do", "is big"], labels=["a", "b"], output="two.ngp")
     note = run("classify", "bank.conllu", "-m", "two.ngp").err
@@ -97,3 +104,11 @@ def test_a_trend_does_not_cross_an_empty_bin(monkeypatch):
     model.plot("trend", "trend.png", ["a"], per="year:10")
     assert [list(line.get_xdata()) for line in drawn[0].lines] == [[1900, 1910], [1950, 1960]]
     assert "1 document with no value" in drawn[0].get_xlabel()
+
+
+def test_accents_and_apostrophes_as_they_are_typed():
+    model = ngramprob.count(texts="L’été est là aujourd’hui, et été et")
+    assert model.kwic("e\u0301t*", glob=True).total == 2
+    assert model.kwic("aujourd’h*", glob=True).total == 1
+    assert "not tokenized" in model.hint("L'é*", glob=True)
+    assert model.unknown_words("ete la") == {"ete": ["été"], "la": ["là"]}

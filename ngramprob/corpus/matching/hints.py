@@ -2,6 +2,7 @@
 
 import re
 
+from ngramprob.core.settings import UNK
 from ngramprob.corpus.fields import near
 from ngramprob.corpus.matching.tree import WORD, Node, Regex, Words, leaves
 from ngramprob.corpus.matching.values import Layers, Values
@@ -33,6 +34,8 @@ def hint(text: str, glob: bool, cql: bool) -> str | None:
         return """Alternatives need --cql, and quotes round each token: --cql '"shall|will"'."""
     if not glob and _WILDCARD.search(text):
         return "To read *, ? and [abc] as wildcards, add --glob."
+    if glob and any(_WILDCARD.search(word) and _CONTRACTION.search(word) for word in text.split()):
+        return "A word with a wildcard is not tokenized. Write it as `top` lists tokens: l' é*"
     if glob and _SENTENCE_END.search(text):
         return "With --glob, a match lies within one sentence."
     return None
@@ -47,8 +50,12 @@ def unmet_test(tree: Node, layers: Layers, unit: str) -> str | None:
             missing = f'No {test.layer} is "{typed}".'
             if test.layer == WORD != unit:
                 return f'{missing} For the {unit}, write [{unit}="{typed}"].'
+            if test.layer == WORD:
+                return missing
             values = vocabulary.decode(vocabulary.non_markers().nonzero()[0])
-            return missing if test.layer == WORD else f"{missing} {near(typed, values)}"
+            if any(typed in value.split("|") for value in values):
+                return f'{missing} For one feature of several, write ".*{typed}.*".'
+            return f"{missing} {near(typed, (value for value in values if value != UNK))}"
     return None
 
 
