@@ -22,7 +22,7 @@ LINES_ALONE = "Queries from standard input cannot have --per, --explain, sets or
 
 
 def with_encoding(function: Function) -> Function:
-    """`--encoding` for `piped_lines`, in a command that does not have it for ARPA models."""
+    """`--encoding` for `piped_lines` or `--tune`, in a command that takes no ARPA model."""
 
     @wraps(function)
     def call(**values: Any) -> Any:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 import signal
 import sys
 from dataclasses import asdict
@@ -18,6 +17,7 @@ from ngramprob.cli.options import flag
 from ngramprob.core import settings as choices
 from ngramprob.core.errors import require
 from ngramprob.core.escaping import shortened
+from ngramprob.core.shell import command_line
 
 if TYPE_CHECKING:
     from ngramprob import Model, Reading, Settings
@@ -58,7 +58,7 @@ _SUMMARY = (
         "--metadata",
         type=options.PATH,
         metavar="TABLE",
-        help="Store this table's columns as fields. Its first column names the files.",
+        help="Store this table's columns as fields. One column names the files.",
     ),
     click.option(
         "--from",
@@ -201,6 +201,7 @@ def _summarize(model: Model, path: str, out: Output) -> None:
             pairs["labels"] = labels
         terminal.pairs(pairs)
         heads = [model.top(n, limit=5) for n in range(1, min(model.order, 2) + 1)]
+        heads = [head for head in heads if head]
         size = min(map(len, heads))
         columns = [head.column(name)[:size] for head in heads for name in ("ngram", "count")]
         terminal.line("")
@@ -214,7 +215,7 @@ def _summarize(model: Model, path: str, out: Output) -> None:
     if out.is_pretty:
         words = model.top(limit=1, punctuation=False).column("ngram")
         where = [] if path == os.environ.get("NGRAMPROB_MODEL", "model.ngp") else ["-m", path]
-        out.note(f"Next, try: ngramprob {shlex.join(['next', *words, *where])}")
+        out.note(f"Next, try: {command_line(['next', *words, *where])}")
 
 
 @command(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ngramprob.cli import model_options, options
+from ngramprob.cli.asking import refuse_idle_encoding, with_encoding
 from ngramprob.cli.command import command
 from ngramprob.cli.options import number
 from ngramprob.core import settings as choices
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     model_options.smoothing("mle"),
     options.per,
     options.naming,
+    with_encoding,
     options.notes,
 )
 def plot(
@@ -57,6 +59,7 @@ def plot(
     ngramprob plot chain I am not -o chain.svg
     ngramprob plot trend freedom liberty --per year:10 -o trend.png
     """
+    refuse_idle_encoding(model)
     with out.spelling(model, " ".join(words), glob, ignore_case, cql):
         model.plot(
             kind,

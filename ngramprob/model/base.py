@@ -233,6 +233,9 @@ class Base:
         if cql:
             pattern = cql_pattern(query, self.settings.lower)
             return unmet_test(pattern.tree, held.text().layers, held.manifest.unit)
+        if held.manifest.unit != WORD and self.unknown_words(query) and not glob:
+            unit, example = held.manifest.unit, quoted('[word="…"]')
+            return f"The query is looked for in the layer {unit}. For a word, use --cql {example}."
         if self.layers and self.unknown_words(query) and not glob:
             return "Annotated text keeps its own tokens. `top --glob` shows how it splits a word."
         return None if query.replace(" ", "").isalnum() else self._older_rules()

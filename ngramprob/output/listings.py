@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -70,6 +71,11 @@ def listing(rows: Rows[Any], asked: Asked) -> Iterator[Block]:
     if asked.fields:
         columns = _columns(rows, asked.fields)
     columns = {name: own for name, own in columns.items() if asked.fields or name not in asked.hide}
+    # A year or an id is no quantity, and gets no comma.
+    for name in {*columns} & {*rows.fields} - {
+        field.name for field in dataclasses.fields(rows.kind)
+    }:
+        columns[name] = ["" if value is None else str(value) for value in columns[name]]
     values = [value or 0 for value in rows.column(bars)] if bars else []
     highest = max(values, default=0) or 1
     yield Caption(caption)
@@ -237,13 +243,6 @@ def _perplexities(rows: Rows[Any], asked: Asked) -> Layout:
     return Layout(caption, columns, footer=" ".join(shared))
 
 
-def _documents(rows: Rows[Any], asked: Asked) -> Layout:
-    """A year is no quantity, and gets no comma."""
-    added = rows.fields[rows.fields.index("sentences") + 1 :]
-    texts = {name: ["" if v is None else str(v) for v in rows.column(name)] for name in added}
-    return Layout(asked.title, _without(rows) | texts)
-
-
 def _overlaps(rows: Rows[Any], asked: Asked) -> Layout:
     """A source and its line are one column, and a long passage is cut short."""
     columns = _without(rows, "line", "match_line")
@@ -270,7 +269,6 @@ _LAYOUTS: dict[str, Callable[[Rows[Any], Asked], Layout]] = {
     "Verdict": _verdicts,
     "Factor": _factors,
     "Perplexity": _perplexities,
-    "Document": _documents,
     "Overlap": _overlaps,
     "SharedPassage": _overlaps,
     "Sample": _hiding("tokens"),

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ngramprob.core.errors import InputError
 from ngramprob.core.settings import Settings
+from ngramprob.core.shell import how_to_install
 from ngramprob.reading.decoding import Decoder, each_line, leniently_decoded
 from ngramprob.reading.limits import Allowance
 from ngramprob.reading.options import Reading
@@ -183,5 +184,5 @@ class File:
         try:
             return import_module(module)
         except ImportError:
-            advice = f'{what}. To read it, run: pip install "ngramprob[documents]"'
+            advice = f"{what}, which takes an extra to read. {how_to_install('documents')}"
             raise NotTextError(self.shown, advice) from None

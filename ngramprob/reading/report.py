@@ -54,7 +54,7 @@ class Report:
         if self.doubtful_encodings:
             notes.append(
                 f"The encoding has probably garbled {some_of(self.doubtful_encodings)}, which "
-                "would be valid UTF-8. Count such files apart, and join the models with `merge`."
+                "seems to be UTF-8. Count such files apart, and join the models with `merge`."
             )
         return notes + self.remarks
 

@@ -2,13 +2,13 @@
 
 import os
 import re
-import shlex
 import stat
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ngramprob.core.errors import InputError
 from ngramprob.core.files import Path
+from ngramprob.core.shell import quoted
 from ngramprob.reading.report import Report
 
 STDIN = "-"
@@ -130,7 +130,8 @@ def _suggestion(path: str) -> str:
     cut_names = sorted(name for name in names if name[len(start) :][:1] in "&;( |")
     if not cut_names:
         return ""
-    return f" Did you mean {shlex.quote(os.path.join(folder, cut_names[0]))}? Keep the quotes."
+    offered = " or ".join(quoted(os.path.join(folder, name)) for name in cut_names[:5])
+    return f" Did you mean {offered}? Keep the quotes."
 
 
 def suffix_of(name: str) -> str:

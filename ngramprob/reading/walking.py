@@ -1,12 +1,12 @@
 """The one path by which every command gets at files: opened, recognised, unpacked or skipped."""
 
-import shlex
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from typing import Generic, TypeVar
 
 from ngramprob.core.errors import InputError, require
+from ngramprob.core.shell import quoted
 from ngramprob.core.wording import counted
 from ngramprob.reading.decoding import EncodingError
 from ngramprob.reading.file import File, Job, NotTextError
@@ -76,7 +76,7 @@ class Walk(Generic[Item]):
         names, first = list(self._undecodable), next(iter(self._undecodable.values()))
         if len(names) == 1 and len(self._sources) == 1 and not self._job.report.formats:
             return first
-        listed = " ".join(map(shlex.quote, names[:_MOST_LISTED]))
+        listed = " ".join(map(quoted, names[:_MOST_LISTED]))
         if len(names) > _MOST_LISTED:
             listed += f" and {len(names) - _MOST_LISTED:,} more"
         return EncodingError(

@@ -1,5 +1,8 @@
 """A block with its format's own tokens in; those tokens and their layers out, as ids."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import pyarrow.compute as pc
 
@@ -9,6 +12,7 @@ from ngramprob.core.settings import BOS, EOS, UNK, WORD, Settings, lowercase
 from ngramprob.core.strings import Strings
 from ngramprob.reading.annotated import begins_line, unspaced
 from ngramprob.tokens.blocks import Block
+from ngramprob.tokens.cleaning import compose
 from ngramprob.tokens.numbering import Numbering, Split, number_words
 
 
@@ -20,19 +24,27 @@ def split(block: Block, settings: Settings, vocabulary: Numbering | None) -> Spl
     if settings.sentences == "lines":
         is_cut[:] = np.append(begins_line(text, offsets), True)
     is_cut[offsets.searchsorted(layout.starts)] = True
-    written = layers[WORD]
-    if not settings.pretokenized:  # queries are cleaned, so they have only the plain apostrophe
-        written = pc.replace_substring(written, "’", "'")
-    words, ids = _numbered(written, settings.lower, vocabulary)
+    words, ids = _numbered(layers[WORD], partial(_as_queried, settings), vocabulary)
     others = {} if vocabulary else {name: layers[name] for name in layers if name != WORD}
-    numbered = {name: _numbered(values, False, None) for name, values in others.items()}
+    numbered = {
+        name: _numbered(values, str if settings.pretokenized else compose, None)
+        for name, values in others.items()
+    }
     return Split(words, ids, offsets, is_cut, layers=numbered)
 
 
-def _numbered(values: Strings, lower: bool, vocabulary: Numbering | None) -> tuple[Strings, Array]:
+def _as_queried(settings: Settings, words: str) -> str:
+    """Queries are cleaned, so they have only composed accents and the plain apostrophe."""
+    words = words if settings.pretokenized else compose(words).replace("’", "'")
+    return lowercase(words) if settings.lower else words
+
+
+def _numbered(
+    values: Strings, respell: Callable[[str], str], vocabulary: Numbering | None
+) -> tuple[Strings, Array]:
     """A token that is spelled like a sentence marker is none, and becomes <unk>."""
     distinct, indices = strings.intern(values)
-    distinct = unspaced(strings.transform(distinct, lowercase) if lower else distinct)
+    distinct = unspaced(strings.transform(distinct, respell))
     is_marker = pc.is_in(distinct, strings.from_list([BOS, EOS]))
     words, ids = number_words(pc.if_else(is_marker, strings.constant(UNK), distinct), vocabulary)
     return words, ids.take(indices)

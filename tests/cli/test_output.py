@@ -194,3 +194,15 @@ def test_help_fits_one_screen_and_the_shell_can_complete():
         "COMP_CWORD": "1",
     }
     assert run(env=os.environ | completing).out == "plain,count\n"
+
+
+def test_a_field_is_no_quantity_in_any_table():
+    Path("a.jsonl").write_text('{"year": 1896, "text": "I am"}')
+    run("count", "a.jsonl")
+    for command in ("overlap", "score"):
+        assert " 1896" in run(command, "a.jsonl", "--with", "year", "--format", "table").out
+
+
+def test_a_word_list_is_summed_up_by_its_words():
+    Path("a.txt").write_text("tea\ncake\ntea\n")
+    assert "cake" in screen("count", "a.txt", "--sentences", "lines")

@@ -116,5 +116,5 @@ def test_a_scan_is_refused_as_one():
 def test_without_the_extra_the_install_command_is_given(monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
     write("c/a.pdf", (DOCUMENTS / "tea.pdf").read_bytes()), write("c/b.txt", "b")
-    assert 'pip install "ngramprob[documents]"' in refusal("c/a.pdf")
-    assert "ngramprob[documents]" in ngramprob.count("c").report.notes()[0]
+    assert 'pip install ".[documents]"' in refusal("c/a.pdf")
+    assert ".[documents]" in ngramprob.count("c").report.notes()[0]

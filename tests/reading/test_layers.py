@@ -98,3 +98,12 @@ def test_held_out_files_are_read_through_the_unit():
     assert tags.perplexity("a.conllu") == plain and plain.oov == 0
     with pytest.raises(InputError, match="has no layer 'upos'"):
         tags.perplexity(write("b.vrt", VERTICAL))
+
+
+def test_decomposed_accents_are_found_in_words_and_lemmas():
+    model = ngramprob.count(
+        write("a.conllu", "1\te\u0301te\u0301s\te\u0301te\u0301" + "\t_" * 7 + "\n")
+    )
+    assert model.kwic("étés")[0].match == "e\u0301te\u0301s"
+    assert model.select(unit="lemma").prob("été").count == 1
+    assert "in the layer lemma" in model.select(unit="lemma").hint("étés")
