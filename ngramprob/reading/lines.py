@@ -26,7 +26,7 @@ Fields: TypeAlias = dict[str, Any]
 RecordTexts: TypeAlias = tuple[Sequence[str], dict[str, list[object]]]
 """Some records' texts, and their values of each field that was asked for; None for no value."""
 
-_BATCH_SIZE = 8 << 20  # characters
+_BATCH_SIZE = 1_900_000  # characters, so that most batches are scored as one block
 _BATCH_LINES = 1 << 17
 _STEP = 1 << 16  # characters by which a batch grows
 _JSONL = FORMATS["jsonl"]
