@@ -69,13 +69,17 @@ def _changed(scratch: Scratch, block: _Tokenized, changes: list[Change]) -> _Tok
 
 
 def add_passages(
-    draft: Draft, passages: Iterable[Passage], settings: Settings, write: Callable[[Array], None]
+    draft: Draft,
+    passages: Iterable[Passage],
+    size: int | None,
+    settings: Settings,
+    write: Callable[[Array], None],
 ) -> set[str]:
-    """`write` is given the text. Returns the sentence modes that it was read in."""
+    """`write` is given the text, of about `size` bytes. Returns its sentence modes."""
     resources, modes, tally = draft.resources, set[str](), ModeTally()
 
     def tasks() -> Iterator[tuple[Stored, Layout]]:
-        for text, layout in pack(passages, settings, resources.block_size):
+        for text, layout in pack(passages, settings, resources.block_size_for(size)):
             write(text[layout.own])
             yield resources.scratch.keep(text), layout
 

@@ -103,7 +103,8 @@ def _add_text(
     has_own_modes = text.origins is None or len(own.modes) == 1
     has_words = has_wanted_words(text, wanted.settings, restriction)
     if not (has_same_rules and own.settings == wanted.settings and has_own_modes and has_words):
-        return add_passages(draft, written.passages(wanted.settings), wanted.settings, write)
+        passages, size = written.passages(wanted.settings), int(written.bounds[-1])
+        return add_passages(draft, passages, size, wanted.settings, write)
     draft.documents.add_starts(text.documents.starts + draft.stream_size)
     for stretch in written.stretches(draft):
         draft.add(stretch)
@@ -140,7 +141,7 @@ def _add_files(
         write(text)
         draft.resources.progress("reading", report.bytes_read, size)
 
-    modes = add_passages(draft, recorded(draft.text_size), reader.settings, write_and_tell)
+    modes = add_passages(draft, recorded(draft.text_size), size, reader.settings, write_and_tell)
     if draft.stream_size == tokens_before and (reader.has_input or not tokens_before):
         raise reader.no_tokens()
     reading = reader.reading

@@ -10,7 +10,7 @@ from ngramprob.reading.decoding import with_newlines
 
 
 class TextLines(Sequence[str]):
-    """Scoring takes their `cells`, so no line is split off and joined again: a quarter of `score`."""
+    """Scoring takes their `cells` and makes no string, which saves a quarter of `score`."""
 
     def __init__(self, pieces: Iterable[str]) -> None:
         """Each piece is whole lines. The last line may lack its end."""

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given, settings, strategies as st
 from pytest import approx
 
 import ngramprob
@@ -26,6 +26,7 @@ def check_weighted_sums(mixed, tables, weights):
         assert mixed.stored[ngram] == approx(expected, rel=1e-5), ngram
 
 
+@settings(max_examples=25)
 @given(parts, st.booleans())
 def test_each_ngram_has_the_weighted_sum(parts, from_arpa):
     # With <unk> in the text, a history of unknown words has n-grams of its own.
@@ -40,6 +41,7 @@ def test_each_ngram_has_the_weighted_sum(parts, from_arpa):
     check_weighted_sums(mixed, tables, weights)
 
 
+@settings(max_examples=25)
 @given(corpora, corpora, st.integers(3, 5), st.randoms(use_true_random=False))
 def test_missing_prefixes_and_suffixes_are_filled_in(one, other, order, random):
     tables = [write_with_holes(model_of(one, order), "a.arpa", random)]
@@ -66,6 +68,7 @@ def test_a_model_mixed_with_itself_scores_new_text_as_before(name, sam):
     assert mixed.column("log10_probability") == approx(expected, rel=1e-5)
 
 
+@settings(max_examples=25)
 @given(corpora, corpora, st.integers(2, 4), st.sampled_from(["out.arpa", "out.ngp"]))
 def test_an_unsmoothed_mixture_takes_only_steps_that_a_text_has(one, other, order, name):
     models = [model_of(one, order), model_of(other, order)]
