@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -69,6 +70,7 @@ class Hiding(NamedTuple):
         return shown
 
 
+@lru_cache(64)
 def list_for(language: str) -> frozenset[str]:
     """The stop words of a language, by its code or its name in English."""
     import stop_words
@@ -81,10 +83,10 @@ def list_for(language: str) -> frozenset[str]:
         raise InputError(f"{language!r} is neither a list of words nor a language of {codes}.")
     # Some of the package's entries have quotes and commas round them, or a byte-order mark.
     entries = [entry.strip('",\ufeff') or entry for entry in stop_words.get_stop_words(name)]
-    entries = [entry.translate(_MISREAD.get(name, {})) for entry in entries]
+    listed = "\n".join(entries).translate(_MISREAD.get(name, {}))
     if name == "greek":  # the package's is Ancient Greek
-        entries += _MODERN_GREEK.split()
-    words = (lowercase(unicodedata.normalize("NFC", entry)) for entry in entries)
+        listed = "\n".join([listed, *_MODERN_GREEK.split()])
+    words = lowercase(unicodedata.normalize("NFC", listed)).split("\n")
     return frozenset(form for word in words for form in (word, f"{word}'"))  # l is elided as l'
 
 

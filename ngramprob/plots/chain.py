@@ -56,6 +56,8 @@ def _title(subject: Subject) -> str:
 
 def draw(axes: "Axes", subject: Subject) -> None:
     """Edges are as thick as they are likely, and each label goes where there is most room."""
+    from matplotlib.patches import FancyArrowPatch  # a DOT file needs no matplotlib
+
     edges = edges_of(subject)
     sources = list(dict.fromkeys(a for a, _ in edges))
     words = list(dict.fromkeys(w for a, b in edges for w in ((a,) if b in sources else (a, b))))
@@ -79,25 +81,22 @@ def draw(axes: "Axes", subject: Subject) -> None:
     curves = routes(edges, places)
     taken = list(places.values())
     for (a, b), share in edges.items():
-        outside = [
-            point
-            for point in curves[a, b]
-            if not any(
-                box and box.contains_point(tuple(axes.transData.transform(point)), 8)
-                for box in (boxes[a], boxes[b])
-            )
-        ]
-        line = np.array(outside if len(outside) > 5 else curves[a, b])
+        pixels = axes.transData.transform(curves[a, b])
+        inside = [box.contains_points(pixels, 8) for box in (boxes[a], boxes[b]) if box]
+        outside = curves[a, b][~np.any(inside, axis=0)]
+        line = outside if len(outside) > 5 else curves[a, b]
         width = 1 + 4 * share
         axes.plot(*line[:-1].T, color="#555555", linewidth=width, zorder=1)
-        arrow = {
-            "arrowstyle": "-|>",
-            "color": "#555555",
-            "shrinkA": 0,
-            "shrinkB": 0,
-            "mutation_scale": 18 + 14 * share,
-        }
-        axes.annotate("", tuple(line[-1]), tuple(line[-3]), arrowprops=arrow, zorder=1)
+        head = FancyArrowPatch(
+            tuple(line[-3]),
+            tuple(line[-1]),
+            arrowstyle="-|>",
+            color="#555555",
+            shrinkA=0,
+            shrinkB=0,
+            mutation_scale=18 + 14 * share,
+        )
+        axes.add_artist(head)
         others = [curve for edge, curve in curves.items() if edge != (a, b)]
         spot = _clearest(line, np.array(taken), np.concatenate([[(9, 9)], *others]))
         taken.append(spot)
@@ -164,7 +163,8 @@ def _ends(curve: Array) -> Array:
 
 def _distances(points: Array, others: Array) -> Array:
     """From each point to the nearest other. Words and labels are wider than they are high."""
-    return np.asarray(np.linalg.norm((points[:, None] - others) * (0.6, 1), axis=2).min(1))
+    across, up = (np.subtract.outer(points[:, axis], others[:, axis]) for axis in (0, 1))
+    return np.asarray(np.sqrt(((0.6 * across) ** 2 + up**2).min(1)))
 
 
 def _curve(start: Array, stop: Array, bend: float) -> Array:
