@@ -106,6 +106,7 @@ def kenlm():
     (ours,) = measure(f"{N} export -m k.arpa -o out.ngp", fresh="out.ngp")
     faster("ARPA to binary", ours, "`build_binary`", binary, 2)
     run("rm -f k.arpa k.bin out.arpa")
+    row("The model's size", f"{(WORK / 'big.ngp').stat().st_size / total:.1f} bytes a token")
 
 
 def perplexity():

@@ -18,7 +18,7 @@ from ngramprob.lm.smoothing import Family
 class ByDefinition:
     """P(w | h) = P(h w) / P(h), for a context of any length."""
 
-    is_ratio = True
+    is_ratio, caveat = True, ""
 
     def __init__(self, occurrences: Occurrences) -> None:
         self._occurrences, self.vocabulary = occurrences, occurrences.vocabulary
@@ -57,6 +57,7 @@ class ByModel:
     def __init__(self, family: Family, counts: Counts | None) -> None:
         self._family, self._counts, self.vocabulary = family, counts, family.model.vocabulary
         self.is_ratio = family.description.is_ratio
+        self.caveat = "" if family.description.is_proper else str(family.description)
 
     def looked_at(self, query: Query) -> Query:
         return query.shortened(self._family.order - 1)

@@ -41,6 +41,8 @@ class Estimator(Protocol):
     """A way to P(event | context): the ratio of two phrases' counts, or a language model."""
 
     vocabulary: Vocabulary
+    caveat: str
+    """Empty unless it gives scores that are no probabilities."""
     is_ratio: bool
     """Whether a probability is just its count over its total."""
 

@@ -61,6 +61,9 @@ class Probability(_Estimate, _OfPhrase):
 class Conditional(_Estimate, _InContext):
     """P(word | context)."""
 
+    is_score: bool | None = field(default=None, kw_only=True, compare=False, metadata=NO_COLUMN)
+    """True where `cond` gives a score that is no probability, as under stupid backoff."""
+
 
 @dataclass(frozen=True)
 class Neighbour(_Estimate, _OfNeighbour):

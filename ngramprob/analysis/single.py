@@ -1,6 +1,7 @@
 """One query in; its probability out, as one row and with no array on the way."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from ngramprob.analysis.probability import Estimator, never_occurs
 from ngramprob.analysis.results import Conditional, Probability
@@ -17,7 +18,8 @@ def probability(occurrences: Occurrences, query: Query) -> Probability:
 
 def conditional(estimator: Estimator, query: Query) -> Conditional:
     query = estimator.looked_at(query.last_sentence().checked() if query.fault else query)
-    return _conditional(query.context, query.event, *estimator.conditional(query))
+    answer = _conditional(query.context, query.event, *estimator.conditional(query))
+    return replace(answer, is_score=True) if estimator.caveat else answer
 
 
 class Lookup:

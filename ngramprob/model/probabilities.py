@@ -207,7 +207,7 @@ class Probabilities(Base):
             return answering(rows, side="next", per=per)
         letters = held.parser.letters(starting)
         rows = _with(interval, held, probability.following(estimator, query, limit, letters))
-        return answering(rows, side="next", starting=starting)
+        return answering(rows, side="next", starting=starting, title=estimator.caveat)
 
     def prev(self, phrase: str = "", *words: str, limit: int | None = None) -> Rows[Neighbour]:
         """What comes before a phrase, likeliest first; with none, what closes a sentence."""
@@ -257,7 +257,7 @@ class Probabilities(Base):
             "--counts shows plain counts, so leave out -s.",
         )
         rows = probability.bigram_table(held.parser, estimator, labels)
-        return answering(rows, by="count") if counts else rows
+        return answering(rows, by="count") if counts else answering(rows, title=estimator.caveat)
 
     def bayes(self, first: str, second: str | None = None) -> Bayes:
         """Bayes' rule for P(first before | second), and whether the two are independent."""

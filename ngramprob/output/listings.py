@@ -95,7 +95,7 @@ def probability_name(answer: Probability | Conditional, asked: Asked) -> str:
     """It has an S for a score that is no probability."""
     if isinstance(answer, Probability):
         return f"P({asked.event or answer.event or answer.ngram})"
-    letter = "S" if asked.description and not asked.description.is_proper else "P"
+    letter = "S" if answer.is_score else "P"
     given = f" | {answer.context}" if answer.context else ""
     return f"{letter}({answer.word}{given})"
 

@@ -203,3 +203,13 @@ def test_data_frames_have_the_commands_columns(pride):
         assert list(frame) == columns and frame.to_dict("records") == printed
     assert pl.DataFrame(pa.table(rows)).to_dicts() == printed
     assert list(pd.DataFrame(rows))[:5] == pl.DataFrame(rows).columns[:5] == columns
+
+
+def test_a_score_is_not_shown_as_a_probability(sam):
+    assert lines(sam.cond("I ham", smoothing="stupid-backoff"))[0].startswith("S(ham | I) = ")
+    assert lines(sam.cond("I ham", smoothing="laplace"))[0].startswith("P(ham | I) = ")
+    for rows in (
+        sam.next("I", smoothing="stupid-backoff"),
+        sam.table("I am", smoothing="stupid-backoff"),
+    ):
+        assert "not probabilities" in lines(rows)[0]
