@@ -57,11 +57,12 @@ def microseconds(call, inputs):
 
 
 def compare(saved, tokenized, unseen):
-    from nltk.lm import MLE
+    from nltk.lm import MLE, counter
     from nltk.lm.preprocessing import padded_everygram_pipeline
 
     import ngramprob
 
+    counter.MAX_NGRAMS = 20_000_000  # its default is below the large corpus's 13M
     gc.disable()  # or NLTK's millions of objects would be walked on both sides' time
     sentences, theirs = [line.split(" ") for line in lines_of(tokenized)], MLE(3)
     theirs.fit(*padded_everygram_pipeline(3, sentences))
