@@ -1,4 +1,4 @@
-"""Single Python calls on varied input, beside `nltk.lm`. No input is given twice."""
+"""Single Python calls on varied input, beside `nltk.lm`."""
 
 import gc
 import random
@@ -10,6 +10,7 @@ from functools import partial
 from benchmarks.harness import NGRAMPROB, ROOT, WORK, apart, heading, measure, row, within
 
 QUERIES = 50_000
+TURNS = 20
 
 
 def calls():
@@ -47,13 +48,22 @@ def trigrams(sentences):
         yield " ".join(words[start : start + 3])
 
 
-def microseconds(call, inputs):
-    """The mean over the second half of the inputs. The first half warms the caches."""
-    for part in (inputs[: len(inputs) // 2], inputs[len(inputs) // 2 :]):
-        start = time.perf_counter()
-        for each in part:
-            call(each)
-    return (time.perf_counter() - start) / len(part) * 1e6
+def microseconds(*works):
+    """For each call and its inputs, the mean over their second half. The first warms the caches.
+
+    The calls take turns, so that a slow spell of the machine falls on them alike.
+    """
+    seconds, done = [0] * len(works), [0] * len(works)
+    for turn in range(TURNS):
+        for index, (call, inputs) in enumerate(works):
+            part = inputs[turn * len(inputs) // TURNS : (turn + 1) * len(inputs) // TURNS]
+            start = time.perf_counter()
+            for each in part:
+                call(each)
+            if turn >= TURNS // 2:
+                seconds[index] += time.perf_counter() - start
+                done[index] += len(part)
+    return [total / count * 1e6 for total, count in zip(seconds, done, strict=True)]
 
 
 def compare(saved, tokenized, unseen):
@@ -68,11 +78,10 @@ def compare(saved, tokenized, unseen):
     theirs.fit(*padded_everygram_pipeline(3, sentences))
     model, queries = ngramprob.load(WORK / saved), list(trigrams(sentences))
     split = [(words[2], (words[0], words[1])) for words in map(str.split, queries)]
-    unit = microseconds(lambda query: theirs.score(*query), split)
 
     def beside_nltk(work, call, inputs, target):
-        ours, peer = microseconds(call, inputs), f"`MLE.score`: {unit:.1f} µs"
-        result = f"{ours / unit:.2f}× the time"
+        ours, unit = microseconds((call, inputs), (lambda query: theirs.score(*query), split))
+        peer, result = f"`MLE.score`: {unit:.1f} µs", f"{ours / unit:.2f}× the time"
         row(work, f"{ours:.1f} µs", peer, result, f"≤ {target}×", ours <= target * unit)
 
     beside_nltk("`cond`", model.cond, queries, 1)

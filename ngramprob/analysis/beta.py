@@ -29,8 +29,9 @@ def _quantiles(a: Array, b: Array, shares: list[float]) -> Array:
     steps = np.arcsinh(30 * spread * np.maximum(spread, 1) / scale) * _GRID
     offsets = scale * np.sinh(steps)  # from the peak, at log(a / b)
     peak = np.log(a / b)
-    softplus = np.logaddexp(0, peak + offsets), np.logaddexp(0, -peak - offsets)
-    log_density = -b * softplus[0] - a * softplus[1]
+    # a · log p + b · log(1 − p), written so that nothing overflows or cancels
+    x = peak + offsets
+    log_density = np.minimum(a * x, -b * x) - (a + b) * np.log1p(np.exp(-np.abs(x)))
     density = np.exp(log_density - log_density.max(1, keepdims=True)) * np.cosh(steps)
     # The trapezoid rule, with the Euler-Maclaurin correction for where the sum stops.
     masses = np.cumsum(density, 1) - density / 2 - np.gradient(density, axis=1) / 12

@@ -1,6 +1,5 @@
 """Which words of a vocabulary a listing shows: with or without punctuation and stop words."""
 
-import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import lru_cache
@@ -62,11 +61,10 @@ class Hiding(NamedTuple):
     def shown(self, vocabulary: Vocabulary, markers: bool = False) -> Array:
         """A mask over the vocabulary."""
         shown = np.ones(len(vocabulary), bool) if markers else vocabulary.non_markers()
-        words = vocabulary.all() if self.punctuation or self.words else []
         if self.punctuation:
-            shown &= np.fromiter(map(bool, map(re.compile(r"[^\W_]").search, words)), bool)
+            shown &= vocabulary.is_wordlike
         if self.words:
-            shown &= ~np.fromiter(map(self.words.__contains__, lowercase_all(words)), bool)
+            shown &= ~vocabulary.is_listed(self.words)
         return shown
 
 
