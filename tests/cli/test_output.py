@@ -2,11 +2,14 @@ import csv
 import io
 import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
 
 from tests.support import COMMAND, PERSUASION, PRIDE, SAM, on_terminal, records, run, screen
+
+QUOTE = '"' if sys.platform == "win32" else "'"
 
 AWKWARD = [
     "[red]",
@@ -103,7 +106,7 @@ class TestOnPride:
             (["top", "--fields", "size"], 2, "choose from ngram, count"),
             (["top", "-k", "-1"], 2, "See: ngramprob top -h"),
             (["prob", "a", "-m", "absent.ngp"], 2, "ngramprob count TEXT -o absent.ngp"),
-            (["prob", "a", "-m", PRIDE], 2, "count it first: ngramprob count '"),
+            (["prob", "a", "-m", PRIDE], 2, f"count it first: ngramprob count {QUOTE}"),
         ],
     )
     def test_exit_codes_and_messages(self, args, code, message):
@@ -137,7 +140,7 @@ class TestOnPride:
 def test_count_reads_a_pipe_and_says_what_it_replaced():
     assert run("count", stdin=SAM).out.startswith("14\t10\t3\t1\t3\t")
     Path("p&p.txt").write_text("Other words.")
-    assert "Did you mean 'p&p.txt'?" in run("count", "p", code=2).err
+    assert f"Did you mean {QUOTE}p&p.txt{QUOTE}?" in run("count", "p", code=2).err
     shown = screen("count", "p&p.txt")
     assert "which held standard input" in shown and "Next, try: ngramprob next Other" in shown
     assert run("count", "p&p.txt", "-q").err == ""

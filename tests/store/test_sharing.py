@@ -29,7 +29,8 @@ def test_a_saved_model_goes_as_its_path_and_must_stay_the_same(monkeypatch):
         pickle.loads(pickled)
     assert again(model).cond("I am") == model.cond("I am")  # now it goes as its bytes
     os.remove("a.ngp")
-    with pytest.raises(ModelError, match="Cannot open"):
+    # Windows may keep a removed file for as long as it is mapped.
+    with pytest.raises(ModelError, match=r"Cannot open|no longer the model"):
         pickle.loads(pickled)
 
 
