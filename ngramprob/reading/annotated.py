@@ -100,7 +100,11 @@ def unspaced(values: Strings) -> Strings:
 
 
 def begins_line(text: Array, offsets: Array) -> Array:
-    """Which tokens of an annotation are the first of their sentence."""
+    """Which tokens of an annotation are the first of their sentence.
+
+    The text ends in a line end, which stands for one before byte 0. Of words that share an
+    offset, only the first can be.
+    """
     after_line_end = text.take(offsets - 1, mode="wrap") == ord("\n")
     is_first: Array = after_line_end & (np.diff(offsets, prepend=-1) > 0)
     return is_first

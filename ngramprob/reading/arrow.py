@@ -48,6 +48,7 @@ class Batches(NamedTuple):
             for batch in self.of(names, BLOCK_ROWS):
                 rows, width = np.arange(len(batch)), len(names)
                 by_column = strings.concatenate(list(map(_texts, batch.columns)))
+                # Row r's cell in column c is `by_column[r + c * len(rows)]`.
                 places = rows[:, None] + len(rows) * np.arange(width)
                 cells = strings.take(by_column, places.ravel())
                 yield RowBlock(first + rows, rows * width, np.full_like(rows, width), cells)

@@ -47,7 +47,7 @@ def _entries(
             ngrams = pc.replace_substring_regex(ngrams, rf"\s*\Q{columns.mark}\E$", "")
         if columns.has_years:
             counts[strings.to_numpy(pc.match_substring_regex(ngrams, _GOOGLE_TAG))] = 0
-        above = total + np.cumsum(counts) - counts
+        above = total + np.cumsum(counts) - counts  # for each row, the sum of all before it
         for row in np.flatnonzero((counts == above) & (counts > 0)).tolist():
             if any(map(_TOTAL.fullmatch, block.row(row))):  # a spreadsheet's last row
                 counts[row] = 0
@@ -74,7 +74,10 @@ def _counts(cells: Strings) -> Array:
 
 
 def _over_years(block: RowBlock) -> Array:
-    """The sum of each row, where every filled cell after the word is `year,count,volumes`."""
+    """The sum of each row, where every filled cell after the word is `year,count,volumes`.
+
+    `cells` are those after the words, end to end, and `rows` has the row of each.
+    """
     cells, sizes = block.after_first()
     cells, rows = pc.utf8_trim_whitespace(cells), owners_of(sizes)
     found = pc.extract_regex(cells, f"^{YEAR_CELL.pattern}$")

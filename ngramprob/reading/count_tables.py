@@ -48,7 +48,7 @@ def count_columns(shape: Shape, file: File) -> Columns | None:
     wanted, told = text_field(file), file.reading.input_format
     if not shape.head or told == "csv":
         return None
-    if told != "counts" and (shape.is_position(wanted) or shape.header(wanted) is not None):
+    if told != "counts" and shape.has_field(wanted):
         return None
     lines = [line for line, _ in shape.head]
     rows = [[cell.strip() for cell in cells[: width_of(cells)]] for _, cells in shape.head]

@@ -71,7 +71,7 @@ class Decoder:
                 line += text.count("\n")
                 # The decoder waits for three bytes to look for a mark; a typed "I\n" has none.
                 is_short_line = self._decoder.encoding is None and piece.endswith(b"\n")
-                text = ""
+                text = ""  # so that a fault in this piece does not count the last one again
                 text = newlines.decode(
                     self._decoder.decode(piece, is_short_line and len(piece) < 3)
                 )

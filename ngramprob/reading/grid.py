@@ -32,6 +32,10 @@ class Grid:
         return self._between(self._firsts.take(lines), self._firsts.take(lines + 1))
 
     def _between(self, firsts: Array, stops: Array) -> Strings:
+        """The text of the cells from each of `firsts` up to its stop.
+
+        The bytes are cut at both ends of each, so every other piece is a wanted one.
+        """
         bounds = np.empty(2 * len(firsts) + 1, np.int64)
         bounds[:-1:2], bounds[1::2] = self._edges.take(firsts) + 1, self._edges.take(stops)
         bounds[-1] = len(self._data)

@@ -56,8 +56,12 @@ def _run_end(pretokenized: bool) -> re.Pattern[str]:
 def refuse_long_runs(
     pieces: Iterable[str], settings: Settings, name: str, line: int = 1
 ) -> Iterator[str]:
-    """Pass text on, looking only at the first few characters of each step of ordinary text."""
-    run, before = 0, ""  # the length of the current run in whole steps; the step before those
+    """Pass text on, looking only at the first few characters of each step of ordinary text.
+
+    `before` is the last step that held whitespace, and `run` counts the characters since. The
+    end of `before` is searched only if it could make the run too long.
+    """
+    run, before = 0, ""
     for piece in pieces:
         for start in range(0, len(piece), _STEP):
             step = piece[start : start + _STEP]

@@ -76,8 +76,10 @@ class Metadata(NamedTuple):
         paired = [self.rows[rows[source]][1] if source in rows else [] for source in sources]
         columns = {}
         for index, name in enumerate(names):
-            values = [] if index == key else field_values([_cell(row, index) for row in paired])
-            if name and index != key:
+            if index == key:
+                continue
+            values = field_values([_cell(row, index) for row in paired])
+            if name:
                 columns[name] = values
             elif any(values):
                 report.remarks.append(

@@ -12,6 +12,7 @@ from ngramprob.reading.file import File, NotTextError
 from ngramprob.reading.registry import (
     BINARY_FORMATS,
     FORMATS,
+    OLD_OFFICE,
     TAR,
     TEXT,
     TEXT_FORMATS,
@@ -84,7 +85,7 @@ def _refuse_other_kinds(file: File) -> None:
         raise NotTextError(name, model, is_remarkable=False)
     if start.startswith(_PICTURES) or file.suffix == ".svg":
         raise NotTextError(name, _PICTURE, is_remarkable=False)
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
+    if start.startswith(OLD_OFFICE):
         raise NotTextError(name, "an old or encrypted Office file. Save it as .docx or .xlsx")
     if start.startswith(b"{\\rtf"):
         raise NotTextError(name, "an RTF file. Save it as .docx or as plain text")

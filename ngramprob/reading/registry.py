@@ -19,7 +19,7 @@ class Format(NamedTuple):
 
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _JSON = (".json", ".jsonl", ".ndjson")
 _TABLES = (".csv", ".tsv")
 
@@ -34,7 +34,7 @@ BINARY_FORMATS = (
     Format("docx", "Word", signatures=_ZIP),
     Format("odt", "OpenDocument text", signatures=_ZIP),
     Format("epub", "EPUB", signatures=_ZIP),
-    Format("spreadsheet", "a spreadsheet", signatures=(*_ZIP, _OLD_OFFICE)),
+    Format("spreadsheet", "a spreadsheet", signatures=(*_ZIP, OLD_OFFICE)),
     ZIP,
 )
 TEXT_FORMATS = (

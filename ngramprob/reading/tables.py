@@ -73,6 +73,10 @@ class Shape(NamedTuple):
         is_numbered = len(names) > 1 and names == [str(number) for number in range(len(names))]
         return field.isdecimal() and 1 <= int(field) <= len(cells) and not is_numbered
 
+    def has_field(self, field: str) -> bool:
+        """By its number, or by its name in a header."""
+        return self.is_position(field) or self.header(field) is not None
+
 
 class Table:
     def __init__(self, file: File, rows: Iterable[Row], sheet: str = "") -> None:

@@ -63,7 +63,11 @@ def _whole_sentences(pieces: Iterable[str]) -> Iterator[str]:
 
 
 class _Rows:
-    """What the lines of a grid are. Each array of lines has their indices, in order."""
+    """What the lines of a grid are. Each array of lines has their indices, in order.
+
+    `comments`, `new_documents`, `words` and `ranges` are such arrays. A range is a line such as
+    `3-4 du`, and `range_sizes` has how many words each stands for.
+    """
 
     def __init__(self, file: File, grid: Grid, first_line: int) -> None:
         self.grid, self.first_line = grid, first_line
@@ -124,7 +128,14 @@ class _Documents:
 
 
 def _written(rows: _Rows, words: Strings) -> tuple[Array, Array]:
-    """The sentences, each on a line; and the byte at which each word's written token starts."""
+    """The sentences, each on a line; and the byte at which each word's written token starts.
+
+    A word is a written token, unless a range is written for it. A range covers the words from
+    `firsts` up to `stops`, within one sentence. `lines` comes to hold each token's line in the
+    grid, `owners` each word's token, and `sentences` the bounds of the sentences in tokens.
+
+        il 2-3:du de le pain   →   lines  0 1 4   owners  0 1 1 2
+    """
     lines, is_written = rows.words.copy(), np.ones(len(words), bool)
     firsts = rows.words.searchsorted(rows.ranges)
     is_followed = firsts < len(words)
@@ -150,7 +161,10 @@ def _written(rows: _Rows, words: Strings) -> tuple[Array, Array]:
 
 
 def _other_texts(rows: _Rows, sentences: Strings) -> dict[int, str]:
-    """Each `# text` that differs from its sentence, as where a tagger writes no `SpaceAfter`."""
+    """Each `# text` that differs from its sentence, as where a tagger writes no `SpaceAfter`.
+
+    They are keyed by the sentence. `owners` has the first sentence to start after each comment.
+    """
     comments = np.flatnonzero(matching(rows.comment_texts, _TEXT))
     owners = rows.words[rows.bounds[:-1]].searchsorted(rows.comments[comments])
     comments, owners = comments[owners < len(sentences)], owners[owners < len(sentences)]
@@ -168,6 +182,9 @@ def _gaps_in(text: str, forms: list[str]) -> list[int] | None:
         if not text.startswith(form, at):
             return None
         at += len(form)
-        gaps.append(SPACE if text.startswith(" ", at) else NOTHING)
-        at += gaps[-1] == SPACE
+        if text.startswith(" ", at):
+            gaps.append(SPACE)
+            at += 1
+        else:
+            gaps.append(NOTHING)
     return gaps if at == len(text) else None

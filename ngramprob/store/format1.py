@@ -1,4 +1,4 @@
-"""A model of format 1 in; the same as format 2 has it out."""
+"""The arrays and manifest of format 1 in; those of format 2 out."""
 
 from typing import Any
 

@@ -31,7 +31,11 @@ class Offsets(NamedTuple):
         return offsets
 
     def first_from(self, offsets: Array) -> Array:
-        """For each of some bytes, the first position whose offset is that or more."""
+        """For each of some bytes, the first position whose offset is that or more.
+
+        `low` and `high` begin as the bounds of the positions in each one's page, whose places
+        never fall, and close in on the first place that is at least `wanted`.
+        """
         last = len(self.pages) - 1
         pages = np.minimum(offsets // _PAGE, last)
         wanted = offsets - pages * _PAGE
@@ -49,7 +53,7 @@ def write_places(pieces: Iterable[Array], append: Callable[[Array], None]) -> Ar
     """Give `append` the places of consecutive pieces of int64 offsets. Returns the pages."""
     pages, next_page, written = [], 0, 0
     for offsets in filter(len, pieces):
-        append(offsets.astype(np.uint8))
+        append(offsets.astype(np.uint8))  # the low byte is the offset modulo `_PAGE`
         stop = int(offsets[-1]) // _PAGE + 1
         pages.append(narrow(written + offsets.searchsorted(np.arange(next_page, stop) * _PAGE)))
         next_page, written = stop, written + len(offsets)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ngramprob.core.errors import InputError
 from ngramprob.reading.contents import Content
-from ngramprob.reading.delimited import ONE_COLUMN, Layout, layout_of, table_of
+from ngramprob.reading.delimited import NOT_CLOSED, ONE_COLUMN, Layout, layout_of, table_of
 from ngramprob.reading.fields import folded, text_field
 from ngramprob.reading.file import File
 
@@ -89,4 +89,4 @@ def read(file: File) -> Iterator[Content]:
     if layout.shape.head:
         yield table_of(file, layout).records()
     elif file.head_lines and '"' in file.head:
-        file.bad(1, "a quoted field is not closed properly")
+        file.bad(1, NOT_CLOSED)

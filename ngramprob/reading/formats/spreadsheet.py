@@ -36,7 +36,7 @@ def fits(file: File) -> bool:
 def read(file: File) -> Iterator[Content]:
     wanted, others, any_read = text_field(file), {}, False
     for sheet, table in _tables(file):
-        if table.shape.is_position(wanted) or table.shape.header(wanted) is not None:
+        if table.shape.has_field(wanted):
             any_read = True
             yield table.records()
         else:
