@@ -272,13 +272,15 @@ def _in_memory(
     remaining = iter(() if labels is None else labels)
     columns = {str(name): iter(values) for name, values in fields.items()}
     for number, text in enumerate(texts, 1):
-        label = "" if labels is None else next(remaining, None)
-        require(label is not None, "There are more texts than labels.")
+        label = "" if labels is None else next(remaining, ABSENT)
+        require(label is not ABSENT, "There are more texts than labels.")
         found = {name: next(values, ABSENT) for name, values in columns.items()}
         for name, value in found.items():
             require(value is not ABSENT, f"There are more texts than values of {name}.")
-        yield Record(number, _as_text(text, number), label_of(str(label)), found)
-    require(next(remaining, None) is None, "There are more labels than texts.")
+        # None and NaN are no label. Others are spelt as Python prints them: True, not true.
+        spelt = label_of(label if label is None or isinstance(label, float) else str(label))
+        yield Record(number, _as_text(text, number), spelt, found)
+    require(next(remaining, ABSENT) is ABSENT, "There are more labels than texts.")
     for name, values in columns.items():
         require(next(values, ABSENT) is ABSENT, f"There are more values of {name} than texts.")
 

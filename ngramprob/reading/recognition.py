@@ -63,7 +63,7 @@ def _named_by(suffix: str) -> list[Format]:
 
 
 def _by_signature(file: File) -> Format | None:
-    if file.start[257:263] in (b"ustar\0", b"ustar "):
+    if file.start.startswith((b"ustar\0", b"ustar  \0"), 257):
         return TAR
     if not file.start.startswith(_SIGNATURES):
         return None

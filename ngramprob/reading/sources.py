@@ -127,7 +127,7 @@ def _suggestion(path: str) -> str:
     if not start or not os.path.isdir(folder or os.curdir):
         return ""
     names = [name for name in os.listdir(folder or os.curdir) if name.startswith(start)]
-    cut_names = sorted(name for name in names if name[len(start) :][:1] in "&;( |")
+    cut_names = sorted(name for name in names if name.startswith(tuple("&;( |"), len(start)))
     if not cut_names:
         return ""
     offered = " or ".join(quoted(os.path.join(folder, name)) for name in cut_names[:5])

@@ -154,3 +154,18 @@ def test_a_text_survives_a_quoted_marker_and_small_print_at_its_end(size):
     small_print = "***START**THE SMALL PRINT!**FOR ETEXTS**START***\nLegal.\n*END*THE SMALL PRINT! FOR ETEXTS*END*\n"
     assert sentences_of(title + work + small_print) == sentences_of(title + work)
     assert sentences_of(title + small_print + work) == sentences_of(work)
+
+
+def test_prose_that_has_the_letters_of_a_tar_signature():
+    assert ngramprob.count(write("a.txt", "ab " * 85 + " gustar mucho")).prob("gustar").count == 1
+
+
+def test_a_missing_label_is_no_class():
+    model = ngramprob.count(texts=list("abcd"), labels=[True, None, float("nan"), 1.0])
+    assert model.labels() == ["1", "True"]
+
+
+@pytest.mark.posix
+def test_a_dangling_link_is_not_offered_in_its_own_place():
+    os.symlink("gone.txt", "link.txt")
+    assert "Did you mean" not in refusal("link.txt")
