@@ -125,6 +125,10 @@ def _bisect_together(table: Array, keys: Array) -> Array:
     `searchsorted` waits for memory at every step. Here each step is taken by all keys at once,
     and the first steps are spared by finding a few evenly spaced entries among the keys.
     That saves 21% of reading an ARPA file.
+
+    `posts` are places in the table, 2^steps apart, and `starts[i]` is the first key that is not
+    below the entry at post i. Each key sets out from the last post that is not above it, and moves
+    on by each step, …, 4, 2, 1, that lands on an entry which is still not above it.
     """
     first, last = np.minimum(table.searchsorted(keys[[0, -1]]), len(table) - 1).tolist()
     steps = ((last - first) * 16 // len(keys)).bit_length()

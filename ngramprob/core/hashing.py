@@ -29,7 +29,12 @@ def seed_of(seed: int | None) -> Array:
 
 
 def digests(data: Array, starts: Array, sizes: Array) -> Array:
-    """A 64-bit hash of each of some stretches of bytes."""
+    """A 64-bit hash of each of some stretches of bytes.
+
+    A stretch is read in pieces of 16 bytes. With h the digest of its first piece, its hash is h,
+    or if it has further pieces, Σ mix(mix(digest of the piece) + h) over those. For each further
+    piece, `owners` holds its stretch and `depths` its first byte within that.
+    """
     padded = np.concatenate([data, np.zeros(_PIECE, np.uint8)])
     pieces = windows_of(padded, _PIECE)
     hashes = _piece_digests(pieces[starts], sizes)

@@ -40,7 +40,9 @@ class Excerpts:
     def spans(self, positions: Array) -> tuple[Array, Array]:
         """The first byte of each token, and the byte after it. A marker has no width.
 
-        Each distinct chunk is aligned with its tokens once.
+        For each position, its chunk has the positions `firsts` up to `ends` and the bytes `offsets`
+        up to `stops`. Each distinct chunk is aligned with its tokens once: `table` has a row for
+        each token of those `examples`, with its bytes counted from the chunk's start.
         """
         ids, vocabulary = self._stream.ids, self._stream.vocabulary
         offsets = self.chunk_starts(positions)

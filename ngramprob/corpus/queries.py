@@ -77,10 +77,8 @@ class QueryParser:
     ) -> None:
         """`is_attested` says which phrases the corpus is known to have within one sentence."""
         self.vocabulary, self.settings = vocabulary, manifest.settings
-        self._order, self._is_prose = (
-            manifest.order,
-            manifest.settings.sentences in ("auto", "prose"),
-        )
+        self._order = manifest.order
+        self._is_prose = manifest.settings.sentences in ("auto", "prose")
         self._has_older_rules = manifest.text_rules < TEXT_RULES
         self._is_attested = is_attested
         self._known: dict[str, tuple[list[str], list[int]]] = {}

@@ -68,8 +68,14 @@ class Text:
         settings = replace(
             manifest.settings, tokenizer="whitespace", sentences="lines", lower=False
         )
-        manifest = replace(manifest, fixed_vocabulary=False)
-        return replace(manifest, settings=settings, modes=["lines"], nltk=None, unit=self.unit)
+        return replace(
+            manifest,
+            settings=settings,
+            modes=["lines"],
+            nltk=None,
+            unit=self.unit,
+            fixed_vocabulary=False,
+        )
 
     @cached_property
     def tokens(self) -> int:

@@ -90,7 +90,11 @@ class WindowIndex:
         self._sieve[hashes >> self._shift] = True
 
     def find(self, block: Array) -> tuple[Array, Array]:
-        """The places in a block of the windows that are in the index, and their names."""
+        """The places in a block of the windows that are in the index, and their names.
+
+        `pending` are the indices of `places` that have no name yet, and `entries` the distinct
+        window that each is compared with next. One that differs tries the next of the same hash.
+        """
         hashes = window_hashes(block, self.n, _INDEX_BITS)
         # The sieve spares 15 of 16 absent windows the search, which would be most of the time.
         places = np.flatnonzero(self._sieve.take(hashes >> self._shift))

@@ -57,7 +57,11 @@ class Detokenizer:
         return self._forms[forms].merged(bounds).stripped()
 
     def _fates(self, ids: Array, marks: Array, bounds: Array) -> Array:
-        """What becomes of each quote or bracket. Sentences with the same ones are paired once."""
+        """What becomes of each quote or bracket. Sentences with the same ones are paired once.
+
+        `marks` are their places in `ids`. For each sentence that has some, `firsts` and `sizes` say
+        which of the marks are its own, and `patterns` is a hash of their ids and roles.
+        """
         sentences = bounds.searchsorted(marks, "right") - 1
         kinds = np.column_stack([ids[marks], np.full_like(marks, _UNCLEAR)])  # id and role
         for row in np.flatnonzero(self._is_single_quote.take(kinds[:, 0])).tolist():

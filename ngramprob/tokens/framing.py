@@ -105,6 +105,8 @@ class _Sentences:
     """Where sentences lie among some tokens, and where they will lie between markers."""
 
     def __init__(self, is_cut: Array) -> None:
+        """Sentence i is the tokens from `bounds[i]` up to `bounds[i + 1]`, and moves on by the 2i
+        markers of those before it. `_opens` and `_closes` are where its own markers then stand."""
         self.bounds = np.flatnonzero(np.concatenate([[True], is_cut[1:-1], [len(is_cut) > 1]]))
         moved = self.bounds + 2 * np.arange(len(self.bounds))
         self._opens, self._closes = moved[:-1], moved[1:] - 1

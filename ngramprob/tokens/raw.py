@@ -16,6 +16,10 @@ from ngramprob.tokens.numbering import Numbering, Split
 
 
 def split(block: Block, settings: Settings, vocabulary: Numbering | None) -> Split:
+    """`starts`, `chunks`, `flags`, `ends` and `sizes` have an item for each chunk of the block: its
+    first byte, its index in the lexicon, its flags, whether it ends a sentence, and its number of
+    tokens. `slots` has one for each token of the block's own text: its index in `lexicon.tokens`.
+    """
     text = blank_html_spaces(block.text, settings)
     starts = chunk_starts(text, settings)
     distinct, chunks = strings.intern(strings.cut(text, np.append(starts, len(text))))

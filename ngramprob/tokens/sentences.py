@@ -39,16 +39,16 @@ from ngramprob.tokens.flags import (
 from ngramprob.tokens.marking import BREAK, describe, mark
 
 _REACH = 2  # how many chunks to either side a rule looks
+_EDGE = PARAGRAPH_END | LINE_END  # the flags of what lies beyond a paragraph
 
 
 def prose_ends(flags: Array) -> Array:
     """Whether prose has a sentence end after each chunk. A document ends with a PARAGRAPH_END."""
-    padded = np.pad(flags, _REACH, constant_values=PARAGRAPH_END | LINE_END)
+    padded = np.pad(flags, _REACH, constant_values=_EDGE)
     places = np.flatnonzero(flags & MAY_STOP != 0)
     near = {step: padded.take(places + _REACH + step) for step in range(-_REACH, _REACH + 1)}
     # No rule sees into another paragraph.
-    edge = PARAGRAPH_END | LINE_END
-    near[-1] = np.where(near[-1] & PARAGRAPH_END, edge, near[-1])
+    near[-1] = np.where(near[-1] & PARAGRAPH_END, _EDGE, near[-1])
     near[2] = np.where(near[1] & PARAGRAPH_END, 0, near[2])
 
     def has(wanted: int, step: int = 0) -> Array:
@@ -81,8 +81,7 @@ def prose_ends(flags: Array) -> Array:
 
 def inner_ends(flags: list[int]) -> list[int]:
     """`prose_ends` for one line: the indices of the chunks, but its last, that end a sentence."""
-    edge = PARAGRAPH_END | LINE_END
-    padded = (*[edge] * _REACH, *flags[:-1], flags[-1] | edge, *[edge] * _REACH)
+    padded = (*[_EDGE] * _REACH, *flags[:-1], flags[-1] | _EDGE, *[_EDGE] * _REACH)
     places = [place for place, own in enumerate(flags[:-1]) if own & MAY_STOP]
     return [place for place in places if _ends_in_middle(padded[place : place + 2 * _REACH + 1])]
 

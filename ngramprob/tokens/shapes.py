@@ -5,7 +5,7 @@ word is swapped for a stand-in: `"Netherfield,` and `"Longbourn,` have the shape
 `os.path.join(a,b)` has `xﬁx(xﬁx,xﬁx)`. Only distinct shapes go through the rules, which are Python.
 That saves most of a count's time: 20 MB of manuals have 29,000 shapes for 255,000 distinct chunks.
 
-A rule that looks into a word needs a line in `_are_telling`, so that the word stays in the shape.
+A rule that looks into a word needs a line in `_must_stay`, so that the word stays in the shape.
 """
 
 import re
@@ -45,7 +45,7 @@ def shapes_of(chunks: Strings, settings: Settings) -> Shapes:
     if settings.tokenizer in ("chars", "whitespace") or len(chunks) == 0:
         return Shapes(chunks, chunks[:0])
     runs = _Runs(strings.to_lines(chunks))
-    starts, stops = _joined(runs, ~_are_telling(runs, settings), settings)
+    starts, stops = _joined(runs, ~_must_stay(runs, settings), settings)
     # Cut the text into gap, word, gap, … gap, and put it together again with stand-ins.
     pieces = _alternating(runs.data, starts, stops)
     choices = np.arange(len(pieces))
@@ -57,12 +57,11 @@ def shapes_of(chunks: Strings, settings: Settings) -> Shapes:
 
 def _stand_ins(runs: "_Runs", starts: Array, stops: Array) -> Array:
     """For each word, an index into _STAND_INS. It shows no more than a rule can ask."""
+    before, after = runs.data.take(starts - 1), runs.data.take(stops)
     firsts = runs.kinds.take(starts).astype(np.int64)
-    firsts[_is_one_of(runs.data.take(starts - 1), "<>{}=/\\|$%*+`")] = _LOWER
+    firsts[_is_one_of(before, "<>{}=/\\|$%*+`")] = _LOWER
     ends_in_digit = runs.kinds.take(stops - 1) == _DIGIT
-    ends_in_digit &= _is_one_of(runs.data.take(stops), ",:") | (
-        runs.data.take(starts - 1) == ord("#")
-    )
+    ends_in_digit &= _is_one_of(after, ",:") | (before == ord("#"))
     indices: Array = 2 * firsts + ends_in_digit
     return indices
 
@@ -143,7 +142,7 @@ def _kind_of(code: int) -> int:
     return found.lastindex - 1 if found and found.lastindex else _OTHER
 
 
-def _are_telling(runs: _Runs, settings: Settings) -> Array:
+def _must_stay(runs: _Runs, settings: Settings) -> Array:
     """Which runs some rule might treat otherwise than a stand-in."""
     lists = _listed_words(settings.abbreviations)
     rows = pc.index_in(pc.utf8_lower(runs.words), lists.words)
@@ -165,27 +164,25 @@ def _are_telling(runs: _Runs, settings: Settings) -> Array:
     is_first = runs.after("\n \"'([") | (runs.previous >= 0x80)
     is_dotted = runs.before(".") & (~runs.is_linked | next_is(runs.before(".:")))
 
-    is_telling: Array = has(roles.ANYWHERE) | (runs.first_kinds == _MARK)
-    is_telling |= is_first & (has(roles.FIRST) | (has(roles.FIRST_CAPITALIZED) & is_capital))
-    is_telling |= is_dotted & (is_short | has(roles.DOTTED))  # J.  4.  etc.
-    is_telling |= runs.after("'</") & has(roles.CLITIC)  # 'll  </s>
-    is_telling |= runs.before("'") & has(roles.ELIDED)
-    is_telling |= runs.before("/") & runs.after(".") & has(roles.DOMAIN)
-    is_telling |= runs.before(":") & (runs.data.take(runs.stops + 1, mode="clip") == ord("/"))
-    is_telling |= runs.before(";") & (runs.data.take(runs.stops - 1) >= 0x80)  # Greek's ?
+    stays: Array = has(roles.ANYWHERE) | (runs.first_kinds == _MARK)
+    stays |= is_first & (has(roles.FIRST) | (has(roles.FIRST_CAPITALIZED) & is_capital))
+    stays |= is_dotted & (is_short | has(roles.DOTTED))  # J.  4.  etc.
+    stays |= runs.after("'</") & has(roles.CLITIC)  # 'll  </s>
+    stays |= runs.before("'") & has(roles.ELIDED)
+    stays |= runs.before("/") & runs.after(".") & has(roles.DOMAIN)
+    stays |= runs.before(":") & (runs.data.take(runs.stops + 1, mode="clip") == ord("/"))
+    stays |= runs.before(";") & (runs.data.take(runs.stops - 1) >= 0x80)  # Greek's ?
 
-    # Of these pairs, both runs stay.
-    starts_pair = runs.before("'") & (
-        has(roles.ELIDED) | next_is(has(roles.NEGATION))
-    )  # l'école  don't
+    # Of these pairs, both runs stay. First l'école and don't.
+    starts_pair = runs.before("'") & (has(roles.ELIDED) | next_is(has(roles.NEGATION)))
     starts_pair |= runs.before('"') & (runs.data.take(runs.stops - 1) >= 0x80)  # Hebrew acronyms
     starts_pair |= is_number & is_short & runs.before("-/") & next_is(is_dotted & is_short)  # 4-5.
     # cold.We
     is_last = runs.before("\n,.!?'")
     starts_pair |= runs.before(".") & (is_first | runs.after("-")) & next_is(is_capital & is_last)
     starts_pair &= runs.is_linked
-    is_telling |= starts_pair | np.roll(starts_pair, 1)
-    return is_telling
+    stays |= starts_pair | np.roll(starts_pair, 1)
+    return stays
 
 
 def _joined(runs: _Runs, is_plain: Array, settings: Settings) -> tuple[Array, Array]:

@@ -50,9 +50,8 @@ class ShortTexts:
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self._spaces = settings, spaces_of(settings)
-        self._chunks_in = re.compile(
-            _PRETOKENIZED_CHUNK if settings.pretokenized else _CHUNK
-        ).findall
+        chunk = _PRETOKENIZED_CHUNK if settings.pretokenized else _CHUNK
+        self._chunks_in = re.compile(chunk).findall
         self._has_shapes = settings.tokenizer in ("nltk", "words")
         self._is_prose = settings.sentences in ("prose", "auto")
         self._has_gaps = settings.tokenizer == "chars"
@@ -98,9 +97,8 @@ class ShortTexts:
         widths = np.array([piece.width for piece in pieces])
         ends, meant = sentence_ends(flags, widths, last, last[:0], mode)
         votes = mode_votes(flags, ends, meant, np.array([0, len(pieces)]))
-        return set(np.flatnonzero(ends).tolist()), modes_of(
-            votes
-        ) if mode == "auto" else self._one_line
+        modes = modes_of(votes) if mode == "auto" else self._one_line
+        return set(np.flatnonzero(ends).tolist()), modes
 
     def _with_space(self, text: str) -> _Piece:
         body = text.rstrip(self._spaces)

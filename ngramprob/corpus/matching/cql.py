@@ -15,11 +15,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from ngramprob.core.errors import InputError, require
-from ngramprob.core.settings import BOS, EOS
+from ngramprob.core.settings import BOS, EOS, WORD
 from ngramprob.corpus.matching import tree
 from ngramprob.corpus.matching.pattern import Pattern
 from ngramprob.corpus.matching.scanner import Scanner, Symbol
-from ngramprob.corpus.matching.tree import MAX_TOKENS, WORD, Node, Test
+from ngramprob.corpus.matching.tree import MAX_TOKENS, Node, Test
 
 MAX_CHARACTERS = 50_000
 MAX_REPEATS = 1000

@@ -2,9 +2,9 @@
 
 import re
 
-from ngramprob.core.settings import UNK
+from ngramprob.core.settings import UNK, WORD
 from ngramprob.corpus.fields import near
-from ngramprob.corpus.matching.tree import WORD, Node, Regex, Words, leaves
+from ngramprob.corpus.matching.tree import Node, Regex, Words, leaves
 from ngramprob.corpus.matching.values import Layers, Values
 
 _USE_CQL = "This looks like CQL, which needs --cql."

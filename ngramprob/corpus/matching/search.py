@@ -13,8 +13,8 @@ import numpy as np
 
 from ngramprob.core.arrays import Array, narrowest, slabs
 from ngramprob.core.errors import require
+from ngramprob.core.settings import WORD
 from ngramprob.corpus.matching.tree import (
-    WORD,
     Choice,
     Node,
     Repeat,

@@ -4,9 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-WORD = "word"
-"""The layer that every text has."""
-
 MAX_TOKENS = 100
 """How many tokens, or tests of a token, a query may spell out."""
 

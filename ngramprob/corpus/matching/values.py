@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from ngramprob.core.arrays import Array
-from ngramprob.core.settings import lowercase
+from ngramprob.core.settings import WORD, lowercase
 from ngramprob.corpus.matching.tree import (
     ANY_TOKEN,
-    WORD,
     And,
     Glob,
     Marker,
