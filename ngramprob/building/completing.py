@@ -38,7 +38,10 @@ def totals(ranks: Array, counts: Array, size: int) -> Array:
 
 
 def side_by_side(*parts: Ngrams) -> tuple[Array, list[Array]]:
-    """The distinct n-grams of all parts, sorted, and each part's total count of each."""
+    """The distinct n-grams of all parts, sorted, and each part's total count of each.
+
+    `ranks` has each row's rank by the columns so far, and `examples` one row of each rank.
+    """
     ids = np.concatenate([part.ids for part in parts])
     ranks, bits = np.zeros(len(ids), np.int64), word_bits(int(ids.max(initial=0)))
     for column in ids.T:

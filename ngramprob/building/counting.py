@@ -82,6 +82,12 @@ class Level(NamedTuple):
 
 
 def count_partition(plan: Plan, parts: list[Stored]) -> dict[int, Level]:
+    """Sort a partition's windows one word further for each order, from the bigrams up.
+
+    At order k, `nodes` has the (k − 1)-gram that each window begins with, counted from the
+    partition's first, and `parents` is how many of those there can be. `starts` has the first
+    sorted window of each distinct k-gram. Windows whose sentence has ended are dropped.
+    """
     windows = joined(parts)
     parts.clear()
     first_parent = int(windows[:, 1].min())

@@ -50,9 +50,9 @@ def _coded(pieces: list[tuple[int, Strings]], documents: int) -> Coded:
         choices[first + filled] = offset + filled
         offset += len(piece)
     distinct, indices = strings.intern(strings.take(values, choices))
-    order: Array = strings.to_numpy(pc.sort_indices(distinct)).astype(np.int64)
-    ranks = np.empty_like(order)
-    ranks[order] = np.arange(len(order))
+    ranked: Array = strings.to_numpy(pc.sort_indices(distinct)).astype(np.int64)
+    ranks = np.empty_like(ranked)
+    ranks[ranked] = np.arange(len(ranked))
     return Coded(
-        StringArrays(*strings.uncut(strings.take(distinct, order))), narrow(ranks[indices])
+        StringArrays(*strings.uncut(strings.take(distinct, ranked))), narrow(ranks[indices])
     )

@@ -71,7 +71,11 @@ class Tables:
                 yield partition
 
     def write(self, writer: Writer) -> Tallies:
-        """Count the partitions and write every level. Returns the counts of counts."""
+        """Count the partitions and write every level. Returns the counts of counts.
+
+        At order k, `contexts` is the size of level k − 1, and `offsets` has the node of that level
+        from which each partition counts its parents.
+        """
         plan, tallies = self._plan, {}
         stage = partial(counting.count_partition, plan)
         counted = list(self._resources.workers.map(stage, self._partitions()))

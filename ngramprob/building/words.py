@@ -54,7 +54,7 @@ class VocabularyBuilder:
         used = self._counts > 0
         if ticket is not None:
             used[consume(self._numbers[ticket])] = True
-        used[:3] = True
+        used[:3] = True  # the markers, which came first
         vocabulary, self._ids = sort_words(self._words, np.flatnonzero(used))
         counts = np.zeros(len(vocabulary), np.int64)
         counts[self._ids[used]] = self._counts[used]

@@ -56,7 +56,7 @@ class Pruned(KneserNey):
             if self._thresholds[k - 1]:
                 freed[k] = np.zeros(self.trie.sizes.get(k - 1, 1), np.float32)
                 for part in slabs(self.trie.sizes[k], _SLAB):
-                    nodes = np.arange(part.start, part.stop)
+                    nodes = nodes_in(part)
                     contexts = self.trie.parents(k, nodes)
                     own, _ = KneserNey.terms(self, k, contexts, nodes)
                     sums = np.bincount(

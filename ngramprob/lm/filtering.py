@@ -124,6 +124,7 @@ def filter_lines(paths: Path | Iterable[Path], job: Job, criteria: Criteria) -> 
 def _kept(written: str, scores: Iterator[float], add_score: bool, field: str | None) -> str:
     """The lines whose score is not NaN. Each line takes the next of the scores."""
     pairs = zip(each_line([written]), scores, strict=False)
+    # NaN alone differs from itself.
     if add_score:
         return "".join([_with_score(line, score, field) for line, score in pairs if score == score])
     return "".join([line for line, score in pairs if score == score])

@@ -143,7 +143,13 @@ class Rankings:
             return np.asarray(self._power * np.log(probabilities))
 
     def add(self, lowers: Array, factors: Array, followers: Followers) -> Array:
-        """Add a ranking for each of some contexts. Returns their numbers."""
+        """Add a ranking for each of some contexts. Returns their numbers.
+
+        `taken` has each follower's place in the lower ranking, and `fits` the place there before
+        which it now belongs. `merged` has each new entry's index among the followers and then the
+        stretches. It is sorted by cut, and at one cut has the followers, likeliest first, before
+        the stretch.
+        """
         width, numbers = self.width, len(self._lowers) + np.arange(len(lowers))
         owners, words, own, rest = followers
         taken = self._place_of(lowers[owners], words)
@@ -164,10 +170,8 @@ class Rankings:
             np.append(*both)[merged] for both in zip(singles, stretches, strict=True)
         )
 
-        counts, places = (
-            np.bincount(cuts // width),
-            numbers[0] * width + bounds_of(entries.sizes)[:-1],
-        )
+        counts = np.bincount(cuts // width)  # of each ranking's entries
+        places = numbers[0] * width + bounds_of(entries.sizes)[:-1]
         follower_places = np.empty(len(words), np.int64)
         follower_places[merged[is_follower]] = places[is_follower]
         self._lowers.extend(lowers)

@@ -121,7 +121,8 @@ class Sampler:
         origin = seed_of(seed)
         tried = made = since_success = 0
         length = min(self._steps, 32) + 1 if self._ends_soon else self._steps + 1
-        most_tokens = _BATCH_TOKENS // 2 if self._chain.reshaped else 4 * _BATCH_TOKENS  # in vain
+        # How many tokens may be drawn in vain before giving up.
+        most_tokens = _BATCH_TOKENS // 2 if self._chain.reshaped else 4 * _BATCH_TOKENS
         while made < count:
             wanted = math.ceil((count - made) * (tried + 1) / (made + 1))
             size = min(wanted, max(_BATCH_TOKENS // length, 1), _WALKERS)
@@ -136,7 +137,11 @@ class Sampler:
                 yield drawn if len(accepted) == size else drawn.only(accepted)
 
     def _walk(self, seeds: Array) -> _Drawn:
-        """One sentence for each seed. One that is too long has one token too many, or is cut."""
+        """One sentence for each seed. One that is too long has one token too many, or is cut.
+
+        `walkers` are the sentences that have not ended. `steps[i]` has those that got a word at
+        step i, and their words, which go to place i of each sentence.
+        """
         vocabulary = self._vocabulary
         state = self._chain.start([vocabulary.bos, *self._start_ids], len(seeds))
         walkers = np.arange(len(seeds), dtype=np.int32)
@@ -216,10 +221,10 @@ def _framed(drawn: _Drawn, before: list[int], after: list[int]) -> _Drawn:
     """Put the same ids before and after every sentence."""
     if not before and not after:
         return drawn
-    sizes = drawn.sizes + len(before) + len(after)
+    added = len(before) + len(after)
+    sizes = drawn.sizes + added
     bounds = bounds_of(sizes)
     ids = np.empty(bounds[-1], np.int64)
-    added = len(before) + len(after)
     ids[np.arange(len(drawn.ids)) + owners_of(drawn.sizes) * added + len(before)] = drawn.ids
     ids[bounds[:-1, None] + np.arange(len(before))] = before
     ids[bounds[1:, None] + np.arange(-len(after), 0)] = after

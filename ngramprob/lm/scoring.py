@@ -136,10 +136,8 @@ def _scored_lines(
 ) -> Iterator[tuple[_Scored, _Runs]]:
     line = -1  # a block's first ids may belong to the last line that began before it
     for block in _scored_blocks([model], line_passages(lines, settings), settings, bos):
-        starts, stops = (
-            np.append(0, block.documents),
-            np.append(block.documents, len(block.own_ids)),
-        )
+        starts = np.append(0, block.documents)
+        stops = np.append(block.documents, len(block.own_ids))
         filled = np.flatnonzero(starts < stops)
         yield block, _Runs(line + filled, starts[filled], stops[filled])
         line += len(block.documents)
@@ -202,7 +200,11 @@ def explain_lines(
     bos: bool = True,
     eos: bool = True,
 ) -> Rows[Factor]:
-    """A row for each factor of the chain rule."""
+    """A row for each factor of the chain rule.
+
+    These are sorted places in the stream of all lines: `starts` of each line, `opens` where a
+    history begins, `scored` of each row's word, and `reach` of the first word of its context.
+    """
     vocabulary = model.vocabulary
     blocks = list(token_stream(line_passages(lines, settings), settings))
     words = [word for block in blocks for word in block.decode()]

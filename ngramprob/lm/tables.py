@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from ngramprob.core import strings
 from ngramprob.core.arrays import Array
 from ngramprob.corpus.vocabulary import MISSING, Vocabulary
 from ngramprob.lm.backoff import LOG10_OF_ZERO, Backoff
@@ -77,7 +76,7 @@ def tabulate(model: LanguageModel, kept: dict[int, Array] | None = None) -> Back
     """The finished table of a model, or of the `kept` nodes of it."""
     vocabulary, trie = model.vocabulary, up_to(model.trie, model.order)
     if kept:
-        vocabulary = Vocabulary(*strings.uncut(strings.take(vocabulary.strings, kept[1])))
+        vocabulary = vocabulary.only(kept[1])
         trie = subtrie(trie, kept)
 
     def level(values: Callable[[LanguageModel, int, Array], Array], k: int) -> Array:

@@ -83,6 +83,8 @@ class Urns:
         self._contents = contents
         # Each urn's first entry, and how many it has. The last row is for the MISSING context.
         self._spans = np.zeros((contexts + 1, 2), np.int64)
+        # For each entry: its word, and where its tickets stop. Those of an urn start at
+        # its first entry · _TICKETS, so that the stops of all urns are sorted.
         self._words, self._stops, self._guide = map(Growing, np.empty((3, 0), np.int64))
 
     def draw(self, contexts: Array, randoms: Array) -> Array:
@@ -107,7 +109,7 @@ class Urns:
         self._spans[contexts] = np.column_stack([firsts, sizes])
         firsts = np.repeat(firsts, sizes)
         stops = (firsts << TICKET_BITS) + _ticket_stops(weights, sizes)
-        cells = (np.arange(start, stop) - firsts << TICKET_BITS) // np.repeat(sizes, sizes)
+        cells = ((np.arange(start, stop) - firsts) << TICKET_BITS) // np.repeat(sizes, sizes)
         guide = start + stops.searchsorted((firsts << TICKET_BITS) + cells, "right")
         self._words.extend(words)
         self._stops.extend(stops)

@@ -72,9 +72,8 @@ def listing(rows: Rows[Any], asked: Asked) -> Iterator[Block]:
         columns = _columns(rows, asked.fields)
     columns = {name: own for name, own in columns.items() if asked.fields or name not in asked.hide}
     # A year or an id is no quantity, and gets no comma.
-    for name in {*columns} & {*rows.fields} - {
-        field.name for field in dataclasses.fields(rows.kind)
-    }:
+    added = set(rows.fields) - {field.name for field in dataclasses.fields(rows.kind)}
+    for name in added.intersection(columns):
         columns[name] = ["" if value is None else str(value) for value in columns[name]]
     values = [value or 0 for value in rows.column(bars)] if bars else []
     highest = max(values, default=0) or 1

@@ -23,6 +23,7 @@ _BENDS = (0.05, -0.05, 0.12, -0.12, 0.18, -0.18, 0.25, -0.25, 0.32, -0.32, 0.4, 
 _PAIRED_BENDS = (0.08, 0.11, 0.14, 0.18, 0.25, 0.4)
 _INNER, _OUTER = (0.8, 0.62), (1.8, 1.15)  # the half-axes of two ellipses
 _FROM_WORDS, _BETWEEN_ENDS = 0.19, 0.06  # the room that is enough
+_FAR = (9, 9)  # outside the picture, so that there is always a nearest point
 
 
 def edges_of(subject: Subject) -> Edges:
@@ -98,7 +99,7 @@ def draw(axes: "Axes", subject: Subject) -> None:
         )
         axes.add_artist(head)
         others = [curve for edge, curve in curves.items() if edge != (a, b)]
-        spot = _clearest(line, np.array(taken), np.concatenate([[(9, 9)], *others]))
+        spot = _clearest(line, np.array(taken), np.concatenate([[_FAR], *others]))
         taken.append(spot)
         backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
         axes.text(
@@ -139,8 +140,8 @@ def routes(edges: Edges, places: dict[str, Array]) -> dict[tuple[str, str], Arra
     """
     curves, ends = {}, dict[tuple[str, str], Array]()
     for edge in [*edges, *edges]:
-        words = np.array([(9, 9), *(place for word, place in places.items() if word not in edge)])
-        taken = np.concatenate([[(9, 9)], *(own for other, own in ends.items() if other != edge)])
+        words = np.array([_FAR, *(place for word, place in places.items() if word not in edge)])
+        taken = np.concatenate([[_FAR], *(own for other, own in ends.items() if other != edge)])
         bends = _PAIRED_BENDS if edge[::-1] in edges else _BENDS
         choices = [_curve(places[edge[0]], places[edge[1]], bend) for bend in bends]
         curves[edge] = choices[int(np.argmax([_room(c, words, taken) for c in choices]))]

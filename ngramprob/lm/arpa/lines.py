@@ -26,7 +26,11 @@ class BadLineError(Exception):
 
 
 class Lines:
-    """The non-blank lines of a text of k-grams. Field 0 is the first number."""
+    """The non-blank lines of a text of k-grams.
+
+    Fields are numbered through the whole text. `_starts` and `_sizes` give each field's bytes;
+    `_firsts` has each line's first field, the log probability, and `_widths` how many it has.
+    """
 
     def __init__(self, k: int, text: Section) -> None:
         self._k, self.first = k, text.line
@@ -80,7 +84,10 @@ class Lines:
         return np.frombuffer(floats.buffers()[1], np.float32, len(floats))[::2].copy()
 
     def _read(self, fields: Array, kind: object, fault: str) -> Strings:
-        """Arrow does not say which value it could not read, so that is found by halving."""
+        """The fields as values of this kind, at the even indices, with nulls between them.
+
+        Arrow does not say which value it could not read, so that is found by halving.
+        """
         texts = strings.with_gaps(self._data, self._starts.take(fields), self._sizes.take(fields))
 
         def fails(last: int) -> bool:
