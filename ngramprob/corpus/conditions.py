@@ -107,14 +107,15 @@ def _within(field: Field, low: str, high: str) -> Callable[[str], bool]:
 def _extent(documents: Documents, condition: str) -> str:
     field, _, wanted = _parts(documents, condition)
     if field.kind is not Kind.TEXT:
-        values = field.in_order()
-        return f" In the whole corpus, {field.name} runs from {values[0]} to {values[-1]}."
+        if not (values := field.in_order()):
+            return ""
+        return f" In this model, {field.name} runs from {values[0]} to {values[-1]}."
     is_unmatched = _WILDCARD.search(wanted) and not _meets(documents, condition).any()
     return f" {near(wanted.strip('*'), field.values)}" if is_unmatched else ""
 
 
 def _either(conditions: Sequence[str]) -> str:
     """Advice, if the last condition is on a field that an earlier one has fixed."""
-    *earlier, (name, _, value) = (condition.partition("=") for condition in conditions)
+    *earlier, (name, _, value) = (c.replace("==", "=", 1).partition("=") for c in conditions)
     others = [other for field, _, other in earlier if field == name and "!" not in name]
     return f" For either, write {name}={others[0]},{value}." if others else ""

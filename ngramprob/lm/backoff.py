@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -53,6 +54,7 @@ class Backoff(LanguageModel):
         manifest = Manifest(
             source.settings, self.order, source.modes, source.text_rules, source.nltk
         )
+        manifest = replace(manifest, unit=source.unit)
         return Contents.of_backoff(
             name, manifest, self.vocabulary.arrays, self.trie.keys, self.table
         )

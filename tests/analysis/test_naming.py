@@ -187,3 +187,9 @@ def test_scoring_with_an_older_model_says_so():
     model.score("I am"), model.score("Sam")
     (note,) = model.report.notes()
     assert "older text rules" in note and "count --from" in note
+
+
+def test_ignoring_case_makes_no_marker_of_a_token():
+    model = ngramprob.count(texts="a <S> b c\nA </S> b c", tokenizer="whitespace")
+    rows = model.top(ignore_case=True)
+    assert (sum(rows.column("count")), rows[0].probability) == (8, 2 / 8)

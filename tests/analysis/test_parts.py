@@ -298,3 +298,11 @@ def test_keyness_says_when_its_sides_share_documents(model):
     assert whigs.report.notes()[0].startswith("The two sides share 1 document,")
     whigs.keyness(against=["year=1999..2000", "party!=Whig"])
     assert whigs.report.notes() == []
+
+
+def test_an_empty_selection_of_a_selection_is_explained():
+    model = ngramprob.count(texts=["a", "b"], fields={"party": ["W", "T"], "year": [1800, None]})
+    with pytest.raises(ngramprob.InputError, match="year=1800"):
+        model.select("party=T").select("year=1800")
+    with pytest.raises(ngramprob.InputError, match="write party=W,T"):
+        model.select(["party==W", "party==T"])

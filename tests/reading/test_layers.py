@@ -107,3 +107,11 @@ def test_decomposed_accents_are_found_in_words_and_lemmas():
     assert model.kwic("étés")[0].match == "e\u0301te\u0301s"
     assert model.select(unit="lemma").prob("été").count == 1
     assert "in the layer lemma" in model.select(unit="lemma").hint("étés")
+
+
+def test_a_pruned_or_mixed_model_of_a_layer_reads_that_layer():
+    tags = ngramprob.count(write("a.conllu", FRENCH)).select(unit="upos")
+    tags.export("pruned.ngp", prune=[0, 0])
+    expected = tags.perplexity("a.conllu").perplexity
+    for model in ngramprob.load("pruned.ngp"), ngramprob.mix([tags, tags]):
+        assert model.perplexity("a.conllu").perplexity == pytest.approx(expected, rel=1e-5)
