@@ -23,6 +23,8 @@ def _quantiles(a: Array, b: Array, shares: list[float]) -> Array:
     """`a` and `b` are columns. In log-odds the density is smooth and always has one peak.
 
     The grid is dense at that peak and spreads out, as sinh does, to take in the long tails.
+    `steps`, `density` and `masses` have a row for each Beta and a column for each grid point.
+    `targets` and `cells` have a column for each share: its mass, and the last point short of that.
     """
     spread = np.sqrt(1 / a + 1 / b)
     scale = np.minimum(spread, 1)

@@ -75,7 +75,11 @@ def _of_phrases(text: Text, phrases: Sequence[Sequence[int]]) -> Spread:
 def design_effects(
     hits: Spread, trials: Spread, owners: Array, groups: Array, level: float
 ) -> Array:
-    """d for each row, within its group. `owners` has each document's group, `groups` each row's."""
+    """d for each row, within its group. `owners` has each document's group, `groups` each row's.
+
+    `beside` has the n_i that goes with each c_i. The square in v is multiplied out, so that a
+    document without hits needs no entry: Σ c_i² − 2p · Σ c_i n_i + p² · Σ n_i², or cc, cn and nn.
+    """
     size = len(owners)
 
     def summed(spread: Spread, *values: Array) -> list[Array]:

@@ -30,7 +30,9 @@ _LN10 = math.log(10)
 _SHOWN_FEATURES = 10  # the strongest ones; also the longest text whose every factor is shown
 _CELLS = 1 << 20  # texts times labels that are weighed at once
 _MOST_CONFUSED = 1000
+_PRIOR_SLACK = 0.011  # so that 0.33 three times adds up to 1
 Features = tuple[list[str], Array, Array]
+"""One text's features: their names, their counts, and a row of P(feature | label) for each."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ class Classifier:
 
     def classify(self, text: str) -> Rows[Verdict]:
         """A row for each label, best first."""
-        texts = self._read(line_passages([text], self._training.manifest.settings))
+        texts = self._read_texts([text])
         require(len(texts.ids), "The text holds no token.")
         likelihoods, posteriors = self._weigh(texts)
         if np.isnan(posteriors).all():
@@ -110,9 +112,9 @@ class Classifier:
     def classify_each(self, texts: Sequence[str]) -> Rows[Verdict]:
         """A row for each text, with its best label; that is empty where no label is possible."""
         require(not isinstance(texts, str), "Give a list of texts, not one string.")
-        read = self._read(line_passages(texts, self._training.manifest.settings))
+        read = self._read_texts(texts)
         labels, posteriors, likelihoods = self._best(read)
-        is_blank = np.diff(read.starts, append=len(read.ids)) == 0
+        is_blank = read.sizes == 0
         labels[is_blank], posteriors[is_blank], likelihoods[is_blank] = MISSING, np.nan, np.nan
         return self._rows(labels, posteriors, likelihoods, _unknown(read)).with_columns(
             text=list(texts)
@@ -124,9 +126,7 @@ class Classifier:
         evidence = (
             float(np.logaddexp.reduce([(v.log10_joint or 0) * _LN10 for v in verdicts])) / _LN10
         )
-        features = self._model.feature_probabilities(
-            self._read(line_passages([text], self._training.manifest.settings))
-        )
+        features = self._model.feature_probabilities(self._read_texts([text]))
         steps = [step for verdict in verdicts for step in self._joint_steps(verdict, features)]
         joints = " + ".join(_power(verdict.log10_joint) for verdict in verdicts)
         steps.append(Step("P(text)", "Σ P(text, label)", joints, 10**evidence))
@@ -182,6 +182,9 @@ class Classifier:
             whole = label + suffix_of(source)
             labels[source] = whole if whole in known else label
         return labels
+
+    def _read_texts(self, texts: Sequence[str]) -> Batch:
+        return self._read(line_passages(texts, self._training.manifest.settings))
 
     def _read(self, passages: Iterable[Passage]) -> Batch:
         training, empty = self._training, np.empty(0, np.int32)
@@ -268,7 +271,7 @@ def _priors(model: Likelihood, given: Mapping[str, float] | None) -> Array:
         priors[labels.index(label)], is_open[labels.index(label)] = prior, False
     left = 1 - priors.sum()
     require(
-        left > -0.011 and (is_open.any() or left < 0.011),
+        left > -_PRIOR_SLACK and (is_open.any() or left < _PRIOR_SLACK),
         f"The priors add up to {priors.sum():g}, and must add up to 1.",
     )
     priors[is_open] = max(left, 0) * documents[is_open] / documents[is_open].sum()
@@ -276,6 +279,7 @@ def _priors(model: Likelihood, given: Mapping[str, float] | None) -> Array:
 
 
 def _unknown(texts: Batch) -> Array:
+    """How many unknown tokens each text has."""
     places = np.flatnonzero(texts.ids == MISSING)
     return np.diff(places.searchsorted(texts.starts), append=len(places))
 

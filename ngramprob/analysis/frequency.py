@@ -92,6 +92,7 @@ def in_spans(text: Text, spans: Spans, shown: Array, division: Division | None) 
 
 
 def _are_shown(text: Text, spans: Spans, shown: Array) -> Array:
+    """Whether each match has only shown words: over it, the running count of others stays level."""
     starts, stops = spans
     hidden_before = bounds_of(~shown.take(text.stream.ids.take(ranges(starts, stops - starts))))
     return np.logical_not(np.diff(hidden_before[bounds_of(stops - starts)]))

@@ -41,7 +41,7 @@ class LabelModels:
     def log_likelihoods(self, texts: Batch) -> Array:
         """ln P(text | label), a row for each text."""
         (ids, scored), size = self._scored(texts), len(texts.starts)
-        holders = owners_of(np.diff(texts.starts, append=len(ids)))[scored]
+        holders = owners_of(texts.sizes)[scored]
         with np.errstate(divide="ignore"):
             logs = (np.log(model.along(ids)[scored]) for model in self._models)
             return np.column_stack([np.bincount(holders, own, size) for own in logs])

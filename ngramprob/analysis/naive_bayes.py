@@ -24,6 +24,7 @@ from ngramprob.core.arrays import (
     ranges,
     ratio,
     run_heads,
+    run_lengths,
     slabs,
     sort_with_origins,
     tally,
@@ -44,6 +45,11 @@ class Batch(NamedTuple):
 
     ids: Array
     starts: Array
+
+    @property
+    def sizes(self) -> Array:
+        """How many ids each document has, markers included."""
+        return run_lengths(self.starts, len(self.ids))
 
     def slabs(self, most: int = _SLAB_DOCUMENTS) -> Iterator[tuple[int, "Batch"]]:
         """Runs of at most so many whole documents, each with the index of its first."""
@@ -129,7 +135,7 @@ class NaiveBayes:
         A word's feature is its id. A bigram's has the first id + 1 in the bits above the second.
         """
         vocabulary, ids = self._vocabulary, texts.ids
-        holders = owners_of(np.diff(texts.starts, append=len(ids)))
+        holders = owners_of(texts.sizes)
         is_word = (ids != vocabulary.bos) & (ids != vocabulary.eos) & (ids != MISSING)
         words = np.flatnonzero(is_word)
         documents, features = holders.take(words), ids.take(words).astype(np.int64)
@@ -146,7 +152,11 @@ class NaiveBayes:
         return documents, features, counts if self.event == "multinomial" else np.ones_like(counts)
 
     def _train(self, texts: Batch, owners: Array) -> None:
-        """An *entry* is a feature and a label that occur together. They are sorted by feature."""
+        """An *entry* is a feature and a label that occur together. They are sorted by feature.
+
+        `_known` has the sorted features, and `_entry_bounds` where the entries of each start, in
+        `_entry_labels` and `_entry_counts`. `owners` has each document's label, or -1.
+        """
         size = len(self.labels)
 
         def count(slab: tuple[int, Batch]) -> tuple[Array, Array]:

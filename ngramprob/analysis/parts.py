@@ -56,6 +56,7 @@ def divide(text: Text, per: str) -> Division:
 
 
 def divide_equally(text: Text, parts: int) -> Division:
+    """Token t of the text, if it is in sentence s, stands at t + 2s + 1: markers are no tokens."""
     most = min(text.tokens, 1_000_000)
     require(1 <= parts <= most, f"This corpus can be cut into 1 to {most:,} parts.")
     tokens_before = np.arange(parts) * text.tokens // parts

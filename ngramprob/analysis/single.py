@@ -58,7 +58,7 @@ class Lookup:
 
 def _probability(ngram: str, count: int, total: int) -> Probability:
     fields = {"ngram": ngram, "count": count, "total": total, "probability": count / total}
-    return _made(Probability, fields)
+    return _quick_row(Probability, fields)
 
 
 def _conditional(
@@ -66,14 +66,14 @@ def _conditional(
 ) -> Conditional:
     if share is None:
         raise never_occurs(context)
-    return _made(
+    return _quick_row(
         Conditional,
         {"context": context, "word": word, "count": count, "total": total, "probability": share},
     )
 
 
-def _made(kind: type[Row], fields: Mapping[str, object]) -> Row:
-    """`kind(**fields)`. A frozen dataclass sets its fields one by one, in half of a call."""
+def _quick_row(kind: type[Row], fields: Mapping[str, object]) -> Row:
+    """`kind(**fields)`. A frozen dataclass's own `__init__` would take half of a query's time."""
     row = object.__new__(kind)
     object.__setattr__(row, "__dict__", fields)
     return row

@@ -130,6 +130,8 @@ def _window_types(text: Text, window: int, part: slice) -> int:
     """The types of each window that starts in a slab, summed.
 
     A token is new to the windows that hold it but not its word's previous occurrence.
+    `places` has each token's index among the slab's tokens, sorted by word, and `previous` that of
+    the same word before it, or -1. A window has up to 3 ids a token, if each is a sentence.
     """
     ids, vocabulary = text.stream.ids[part.start : part.stop + 3 * window], text.vocabulary
     is_word = (ids != vocabulary.bos) & (ids != vocabulary.eos)

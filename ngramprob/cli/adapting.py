@@ -63,20 +63,10 @@ def mix(
     ngramprob mix austen.ngp carroll.ngp -s mle --weights 1,2 -o both.ngp
     """
     out.check_fields(("model", "weight"))
-    of_texts = "--input-format", "--text-field", "--columns", "--skip-bad"  # --encoding serves ARPA
-    refuse_unless(tune, "is for the text of --tune. Give that too", *of_texts)
+    refuse_unless(tune, "is for the text of --tune. Give that too", *reading_options.FOR_TEXTS)
     has_settings = tokenizer or sentences or lower
     mixture = ngramprob.mix(
-        [
-            ngramprob.load(
-                path,
-                tokenizer=tokenizer,
-                sentences=sentences,
-                lower=lower or None,
-                encoding=reading.encoding,
-            )
-            for path in models
-        ]
+        [model_options.load(path, tokenizer, sentences, lower, reading.encoding) for path in models]
         if has_settings
         else models,
         output=output,

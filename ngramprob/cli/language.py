@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-import ngramprob
 from ngramprob.cli import model_options, options, reading_options
 from ngramprob.cli.command import Setting, command, refuse_unless
 from ngramprob.cli.options import flag
@@ -57,8 +56,9 @@ def score(
     ngramprob score n-best.jsonl --with id,rank
     """
     require(text is None or not files, "Give --text or files, not both.")
-    reading_names = "--input-format", "--text-field", "--columns", "--skip-bad"
-    refuse_unless(text is None, "says how to read files, and --text reads none", *reading_names)
+    refuse_unless(
+        text is None, "says how to read files, and --text reads none", *reading_options.FOR_TEXTS
+    )
     description = model.describe(smoothing, order, KNESER_NEY)
     caption, line = f"{model.title} · {description}", 1
     batches: Iterable[tuple[Sequence[str], dict[str, list[object]]]]
@@ -231,12 +231,8 @@ def filter_(
 def _opened_alike(path: str) -> Model:
     """What the options say of an ARPA model holds for this one too."""
     given = click.get_current_context().params
-    return ngramprob.load(
-        path,
-        tokenizer=given["tokenizer"],
-        sentences=given["sentences"],
-        lower=given["lower"] or None,
-        encoding=given["encoding"],
+    return model_options.load(
+        path, given["tokenizer"], given["sentences"], given["lower"], given["encoding"]
     )
 
 

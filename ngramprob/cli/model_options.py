@@ -16,6 +16,15 @@ def _open_model(path: str, where: tuple[str, ...], unit: str | None) -> ngrampro
     return ngramprob.load(path).select(where, unit)
 
 
+def load(
+    path: str, tokenizer: str | None, sentences: str | None, lower: bool, encoding: str
+) -> ngramprob.Model:
+    """With the options for ARPA models. Without --lower, a model keeps its own letter case."""
+    return ngramprob.load(
+        path, tokenizer=tokenizer, sentences=sentences, lower=lower or None, encoding=encoding
+    )
+
+
 def _open_model_or_arpa(
     path: str,
     where: tuple[str, ...],
@@ -25,10 +34,7 @@ def _open_model_or_arpa(
     lower: bool,
     encoding: str,
 ) -> ngramprob.Model:
-    model = ngramprob.load(
-        path, tokenizer=tokenizer, sentences=sentences, lower=lower or None, encoding=encoding
-    )
-    return model.select(where, unit)
+    return load(path, tokenizer, sentences, lower, encoding).select(where, unit)
 
 
 _model_path = click.option(

@@ -6,6 +6,9 @@ from ngramprob.cli.command import Heading, bundle, under
 from ngramprob.cli.options import flag
 from ngramprob.reading.options import INPUT_FORMATS, Reading, as_names
 
+# --encoding is not among these, since it serves ARPA models too.
+FOR_TEXTS = "--input-format", "--text-field", "--columns", "--skip-bad"
+
 
 def _reading(
     encoding: str,

@@ -111,21 +111,19 @@ def count(
             "To add counts up, give all their tables.",
         )
         contents = imported_contents(reader, order, restriction, output, limits, permissions)
-        reader.report.remarks += replaced
-        return Model(Holdings(contents), reader.report)
-    order = base.order if order is None else order
-    contents = counted_contents(
-        reader,
-        order,
-        label_by,
-        output,
-        limits,
-        texts=stored,
-        metadata=table,
-        required_fields=keep,
-        permissions=permissions,
-        restriction=restriction,
-    )
+    else:
+        contents = counted_contents(
+            reader,
+            base.order if order is None else order,
+            label_by,
+            output,
+            limits,
+            texts=stored,
+            metadata=table,
+            required_fields=keep,
+            permissions=permissions,
+            restriction=restriction,
+        )
     reader.report.remarks += replaced
     return Model(Holdings(contents), reader.report)
 

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 MOST_WORDS, MOST_GROUPS = 10, 48
 _MOST_POINTS = 300  # of a trend along numbers or dates
-_TELLING, _CANDIDATES = 4, 30
+_CLOSE_UPS, _CANDIDATES = 4, 30
 _WORDS, _PHRASES, _FEW, _LINES = 100, 50, 20, 6  # rows
 _MEASURES = ("t", "chi2", "g2")  # which the page leaves to the command
 
@@ -65,13 +65,12 @@ class Outline:
 
     def page(self, output: Path) -> Page:
         text, statistics = self._text, self._model.statistics()
+        sentences = len(text.sentence_starts)
         figures: dict[str, float | None] = {
             "tokens": text.tokens,
             "distinct tokens": int(np.count_nonzero(text.stream.word_counts)) - 2,
             "that occur once": statistics.hapaxes,
-            "sentence" if len(text.sentence_starts) == 1 else "sentences": len(
-                text.sentence_starts
-            ),
+            "sentence" if sentences == 1 else "sentences": sentences,
             "tokens a sentence": statistics.mean_sentence_length,
             "document" if len(text.documents) == 1 else "documents": len(text.documents),
         }
@@ -186,15 +185,15 @@ class Outline:
             lead += f" These are the {len(groups)} largest of {self._groups:,} groups."
         return Section("Keywords", lead, parts)
 
-    def _telling(self) -> list[str]:
+    def _most_uneven(self) -> list[str]:
         """Of the commonest words, those that are spread most unevenly."""
         words = (self._content or self._commonest).column("ngram", slice(_CANDIDATES))
         parts = None if self._per else min(10, self._text.tokens)
         spreads = self._model.dispersion_each(words, per=self._per, parts=parts).column("dp")
-        return [words[i] for i in best_first(np.array(spreads, float), _TELLING)]
+        return [words[i] for i in best_first(np.array(spreads, float), _CLOSE_UPS)]
 
     def _close_up(self) -> Section | None:
-        words = self._given or self._telling()
+        words = self._given or self._most_uneven()
         if not words:
             return None
         parts = [part._replace(is_wide=True) for part in self._spread(words)]

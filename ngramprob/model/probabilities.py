@@ -33,7 +33,7 @@ def _checked(interval: Interval | None) -> Interval | None:
     return interval
 
 
-def _with(interval: Interval | None, held: Holdings, rows: Rows[Row]) -> Rows[Row]:
+def _with_intervals(interval: Interval | None, held: Holdings, rows: Rows[Row]) -> Rows[Row]:
     """Rows about phrases with their intervals, which allow for bursts where the text is known."""
     if (interval := _checked(interval)) is None:
         return rows
@@ -89,14 +89,16 @@ class Probabilities(Base):
             from ngramprob.model.events import Event
             from ngramprob.model.naming import Naming
 
-            held.occurrences()
+            held.occurrences()  # which refuses a model without counts
             event = Event(held, query, given, Naming(any_of, glob, ignore_case, cql))
             return event.probability(_checked(interval))
         if held.lookup and not interval and (answer := held.lookup.probability(query)):
             return answer
         occurrences, parsed = held.occurrences(), held.parser.parse(query).checked()
         if interval:
-            return _with(interval, held, probability.probabilities(occurrences, [parsed]))[0]
+            return _with_intervals(
+                interval, held, probability.probabilities(occurrences, [parsed])
+            )[0]
         return single.probability(occurrences, parsed)
 
     def prob_each(
@@ -105,7 +107,7 @@ class Probabilities(Base):
         """`prob` for each of many phrases."""
         held = self._held()
         rows = probability.probabilities(held.occurrences(), held.parser.parse_all(queries))
-        return _with(interval, self._holdings, rows)
+        return _with_intervals(interval, self._holdings, rows)
 
     def prob_per(
         self,
@@ -146,7 +148,7 @@ class Probabilities(Base):
         if interval is None:
             return answer
         _require_ratio(estimator, interval)
-        return _with(interval, held, probability.conditionals(estimator, [parsed]))[0]
+        return _with_intervals(interval, held, probability.conditionals(estimator, [parsed]))[0]
 
     def cond_each(
         self,
@@ -159,7 +161,9 @@ class Probabilities(Base):
         """`cond` for each of many queries."""
         parsed = self._held().parser.parse_all(queries)
         estimator = _require_ratio(self._holdings.estimator(smoothing, order), interval)
-        return _with(interval, self._holdings, probability.conditionals(estimator, parsed))
+        return _with_intervals(
+            interval, self._holdings, probability.conditionals(estimator, parsed)
+        )
 
     def cond_per(
         self, query: str, per: str, *, interval: Interval | None = None
@@ -206,7 +210,9 @@ class Probabilities(Base):
             )
             return answering(rows, side="next", per=per)
         letters = held.parser.letters(starting)
-        rows = _with(interval, held, probability.following(estimator, query, limit, letters))
+        rows = _with_intervals(
+            interval, held, probability.following(estimator, query, limit, letters)
+        )
         return answering(rows, side="next", starting=starting, title=estimator.caveat)
 
     def prev(self, phrase: str = "", *words: str, limit: int | None = None) -> Rows[Neighbour]:
@@ -234,7 +240,7 @@ class Probabilities(Base):
         answer = partial(
             self.next, limit=limit, starting=starting, smoothing=smoothing, order=order
         )
-        return _with(
+        return _with_intervals(
             interval, self._holdings, each_or_empty(Neighbour, "context", contexts, answer)
         )
 
@@ -295,7 +301,7 @@ class Probabilities(Base):
     ) -> Rows[Step]:
         """The working of `cond`, with the counts put in."""
         query = _phrase(query, words)
-        self.cond(query, smoothing=smoothing, order=order)
+        self.cond(query, smoothing=smoothing, order=order)  # for its errors
         parsed, estimator = (
             self._held().parser.parse(query),
             self._holdings.estimator(smoothing, order),
@@ -333,7 +339,7 @@ class Probabilities(Base):
 
         require_limit(limit)
         phrase = _phrase(phrase, words)
-        self.prev(phrase, limit=1)
+        self.prev(phrase, limit=1)  # for its errors
         held = self._held()
         query = probability.context_of(held.parser, phrase, "prev")
         steps = explain.total_probability_steps(held.occurrences(), query, limit)

@@ -81,10 +81,14 @@ def summed(partitions: Iterable[Repeated], parting: Parting) -> Sums:
 
 
 def _occurrences(passages: Repeated, parting: Parting) -> tuple[_Occurrences, Array, int]:
-    """Those that a later part shares; the parts of each passage in turn; how many had too many."""
+    """Those that a later part shares; the parts of each passage in turn; how many had too many.
+
+    An *entry* is a passage and a part that has it, and they are sorted so. `own` has each
+    occurrence's entry, `firsts` each entry's first occurrence, and `sharers` how many entries each
+    passage has.
+    """
     (starts, counts), size = passages.starts, len(parting.division.sizes)
     owners, parts = owners_of(counts), parting.holding(starts)
-    # An *entry* is a passage and a part that has it.
     entries, firsts, own = np.unique(owners * size + parts, return_index=True, return_inverse=True)
     _, sharers = tally(entries // size)
     is_first = np.zeros(len(starts), bool)

@@ -133,7 +133,11 @@ class _Variants:
         self._tokens, self._counts, self._n = tokens[self._ranking], counts[self._ranking], n
 
     def of(self, cores: Repeated) -> Array:
-        """The indices of those that are variants of these."""
+        """The indices of those that are variants of these.
+
+        `outer`, `occurrences` and `core` have an item for each candidate: a passage, by its rank,
+        and the occurrence and the core that it may hold.
+        """
         groups, tokens = cores.only(cores.starts.sizes >= 2 * _FAR_COMMONER)
         # Pair each occurrence of a core with the passages that start up to n − 1 places earlier.
         lows = self._starts.searchsorted(groups.places - self._n, "right")
