@@ -135,6 +135,7 @@ def cond(
                 queries, interval=interval, smoothing=smoothing, order=order
             ),
         )
+        out.caution(description_of(model, smoothing, order))
         return
     query, description = " ".join(words), description_of(model, smoothing, order)
     is_ratio = description is None or description.is_ratio
@@ -209,6 +210,7 @@ def next_(
                 order=order,
             ),
         )
+        out.caution(description_of(model, smoothing, order))
         return
     context = " ".join(words)
     with out.spelling(model, context):

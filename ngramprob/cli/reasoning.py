@@ -104,3 +104,4 @@ def table(
         caption = caption_of(model, smoothing, None, labels[-1])
         description = description_of(model, smoothing, None)
         out.show(rows, main, caption, labels=labels, description=description)
+    out.caution(description)

@@ -29,7 +29,7 @@ class Event:
                 'With --given, quote the set: prob 2 --given "2 4 6". '
                 "For several words, add --any.",
             )
-            naming = naming._replace(any_of=not naming.cql)
+            naming = replace(naming, any_of=not naming.cql)
             self._given = naming.pattern(held, given)
         self._pattern = naming.pattern(held, query)
         name = f"any of {self._pattern.text}" if is_set else self._pattern.text

@@ -1,6 +1,6 @@
 """The one way to name words: a phrase, any of some words, wildcards or CQL, in any case or not."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from ngramprob.core.errors import require
 from ngramprob.corpus.matching import (
@@ -13,21 +13,25 @@ from ngramprob.corpus.matching import (
 from ngramprob.model.holdings import Holdings
 
 
-class Naming(NamedTuple):
+@dataclass(frozen=True)
+class Naming:
     any_of: bool = False
     glob: bool = False
     ignore_case: bool = False
     cql: bool = False
 
+    def __post_init__(self) -> None:
+        has_clash = self.cql and (self.glob or self.any_of)
+        require(not has_clash, "--cql goes with neither --glob nor --any.")
+
     def pattern(self, held: Holdings, query: str, may_cross: bool = False) -> Pattern:
         """`may_cross` lets a plain phrase run over a sentence end."""
         parser, unit = held.parser, held.manifest.unit
         if self.cql:
-            require(not (self.glob or self.any_of), "--cql goes with neither --glob nor --any.")
             parser.split(query)  # which refuses what is no text
             return cql_pattern(query, self.ignore_case or parser.settings.lower)
         if self.any_of:
-            one = self._replace(any_of=False)
+            one = replace(self, any_of=False)
             return any_pattern([one.pattern(held, word) for word in parser.split(query)])
         if may_cross and not self.glob and (parsed := parser.parse(query)).has_ends:
             return tokens_pattern(parsed.tokens, unit, self.ignore_case)

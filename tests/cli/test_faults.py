@@ -155,3 +155,12 @@ def test_the_file_to_tune_on_may_have_another_encoding(command):
         Path(encoding).write_text("I am née", encoding)
     other = run(*command, "--tune", "cp1252", "--encoding", "cp1252")
     assert other.out == run(*command, "--tune", "utf-8").out
+
+
+@pytest.mark.parametrize("command", [["cond", "-"], ["next", "-"], ["table", "I", "am"]])
+def test_scores_in_a_pipe_are_said_to_be_no_probabilities(command, use_pride):
+    assert "not probabilities" in run(*command, "-s", "stupid-backoff", stdin="I am\n").err
+
+
+def test_piped_queries_do_not_hide_options_that_clash(use_pride):
+    assert "--cql" in run("dispersion", "-", "--cql", "--glob", stdin="I\n", code=2).err
