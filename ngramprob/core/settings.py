@@ -1,6 +1,7 @@
 """What a user can choose about tokenizing and counting. Imports nothing heavy."""
 
 import os
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
@@ -49,6 +50,12 @@ class Settings:
     def pretokenized(self) -> bool:
         """Whether the text is taken as it is, split at whitespace alone."""
         return self.tokenizer == "whitespace"
+
+    def spelled(self, text: str) -> str:
+        """Text that is not cleaned, with the accents, apostrophes and case of cleaned tokens."""
+        if not self.pretokenized:
+            text = unicodedata.normalize("NFC", text).replace("’", "'")
+        return lowercase(text) if self.lower else text
 
 
 def require_same_settings(names: tuple[str, str], one: Settings, other: Settings) -> None:

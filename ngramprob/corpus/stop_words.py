@@ -121,9 +121,7 @@ def best_lists(
 
     The groups have `sizes` tokens, and `tally` says how many of some positions each has.
     """
-    listed = (
-        ~Hiding(False, list_for(name)).shown(text.vocabulary, markers=True) for name in languages
-    )
+    listed = (text.vocabulary.is_listed(list_for(name)) for name in languages)
     covered = np.stack([tally(np.flatnonzero(mask.take(text.stream.ids))) for mask in listed])
     return np.where(covered.max(axis=0) > _LEAST_SHARE * sizes, covered.argmax(axis=0), 0)
 

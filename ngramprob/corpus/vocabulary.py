@@ -176,8 +176,8 @@ def lowercase_all(words: list[str]) -> list[str]:
 def fold_case(words: list[str]) -> tuple[list[str], Array]:
     """The distinct lower-case forms of some words, sorted, and each word's index among them."""
     lowered = lowercase_all(words)
-    for index, word in enumerate(words):
-        if word in ("<S>", "</S>"):  # these are tokens, and must not become markers
-            lowered[index] = word
+    for token in ("<S>", "</S>"):  # these must not become markers
+        if token in words:
+            lowered[words.index(token)] = token
     ranks = {word: rank for rank, word in enumerate(sorted(dict.fromkeys(lowered)))}
     return list(ranks), np.fromiter(map(ranks.__getitem__, lowered), np.int64, len(lowered))

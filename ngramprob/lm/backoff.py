@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -52,9 +51,13 @@ class Backoff(LanguageModel):
     def contents(self, name: str, source: Manifest) -> Contents:
         """As a model of its own, which reads text as `source` does."""
         manifest = Manifest(
-            source.settings, self.order, source.modes, source.text_rules, source.nltk
+            source.settings,
+            self.order,
+            source.modes,
+            source.text_rules,
+            source.nltk,
+            unit=source.unit,
         )
-        manifest = replace(manifest, unit=source.unit)
         return Contents.of_backoff(
             name, manifest, self.vocabulary.arrays, self.trie.keys, self.table
         )

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -112,22 +113,16 @@ def filter_lines(paths: Path | Iterable[Path], job: Job, criteria: Criteria) -> 
     batches = map_as_they_come(scored, written_lines(paths, job))
     unended = b""  # the line end that the last file's last line lacked
     for batch, scores in lowest(batches, criteria.best) if criteria.best else batches:
-        encode, remaining = encoders[batch.encoding], iter(scores.tolist())
-        mark = _byte_order_mark(batch.file_start, not math.isnan(scores[0]))
-        kept = [_kept(piece, remaining, criteria.add_score, batch.field) for piece in batch.written]
-        kept = list(filter(None, kept))
+        is_kept = ~np.isnan(scores)
+        lines: Iterable[str] = compress(each_line(batch.written), is_kept.tolist())
+        if criteria.add_score:
+            pairs = zip(lines, scores[is_kept].tolist(), strict=True)
+            lines = [_with_score(line, score, batch.field) for line, score in pairs]
+        mark = _byte_order_mark(batch.file_start, is_kept[0])
+        kept, encode = "".join(lines), encoders[batch.encoding]
         if kept or mark:
-            yield b"".join([unended, mark, *map(encode, kept)])
-            unended = encode("\n") if kept and kept[-1][-1] not in "\r\n" else b""
-
-
-def _kept(written: str, scores: Iterator[float], add_score: bool, field: str | None) -> str:
-    """The lines whose score is not NaN. Each line takes the next of the scores."""
-    pairs = zip(each_line([written]), scores, strict=False)
-    # NaN alone differs from itself.
-    if add_score:
-        return "".join([_with_score(line, score, field) for line, score in pairs if score == score])
-    return "".join([line for line, score in pairs if score == score])
+            yield unended + mark + encode(kept)
+            unended = b"" if kept[-1:] in "\r\n" else encode("\n")
 
 
 def _byte_order_mark(start: bytes, is_first_line_kept: bool) -> bytes:

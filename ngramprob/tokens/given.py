@@ -1,14 +1,13 @@
 """A block with its format's own tokens in; those tokens and their layers out, as ids."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 import pyarrow.compute as pc
 
 from ngramprob.core import strings
 from ngramprob.core.arrays import Array
-from ngramprob.core.settings import BOS, EOS, UNK, WORD, Settings, lowercase
+from ngramprob.core.settings import BOS, EOS, UNK, WORD, Settings
 from ngramprob.core.strings import Strings
 from ngramprob.reading.annotated import begins_line, unspaced
 from ngramprob.tokens.blocks import Block
@@ -24,19 +23,13 @@ def split(block: Block, settings: Settings, vocabulary: Numbering | None) -> Spl
     if settings.sentences == "lines":
         is_cut[:] = np.append(begins_line(text, offsets), True)
     is_cut[offsets.searchsorted(layout.starts)] = True
-    words, ids = _numbered(layers[WORD], partial(_as_queried, settings), vocabulary)
+    words, ids = _numbered(layers[WORD], settings.spelled, vocabulary)
     others = {} if vocabulary else {name: layers[name] for name in layers if name != WORD}
     numbered = {
         name: _numbered(values, str if settings.pretokenized else compose, None)
         for name, values in others.items()
     }
     return Split(words, ids, offsets, is_cut, layers=numbered)
-
-
-def _as_queried(settings: Settings, words: str) -> str:
-    """Queries are cleaned, so they have only composed accents and the plain apostrophe."""
-    words = words if settings.pretokenized else compose(words).replace("’", "'")
-    return lowercase(words) if settings.lower else words
 
 
 def _numbered(

@@ -151,7 +151,7 @@ def test_a_classifiers_test_shows_its_confusion(novels):
 def test_a_new_kind_of_row_shows_all_its_columns():
     kind = dataclasses.make_dataclass("New", ["source", "share"], frozen=True)
     rows = Rows.of(kind, [kind("a", 0.5)])
-    assert lines(rows) == ["source share", "a 0.5"]
+    assert lines(rows) == ["source share", "a 0.5"] and not tree(rows).xpath("//td/i")
 
 
 def test_a_repr_has_what_was_asked_for(sam):

@@ -30,7 +30,8 @@ def test_a_saved_model_goes_as_its_path_and_must_stay_the_same(monkeypatch):
     assert again(model).cond("I am") == model.cond("I am")  # now it goes as its bytes
     os.remove("a.ngp")
     # Windows may keep a removed file for as long as it is mapped.
-    with pytest.raises(ModelError, match=r"Cannot open|no longer the model"):
+    message = "Cannot open|no longer the model" if os.name == "nt" else "Cannot open"
+    with pytest.raises(ModelError, match=message):
         pickle.loads(pickled)
 
 

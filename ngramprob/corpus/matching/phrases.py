@@ -1,11 +1,10 @@
 """Words as they were typed, perhaps with wildcards, in; a pattern out."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from ngramprob.core.errors import InputError, require
-from ngramprob.core.settings import BOS, EOS, Settings, lowercase
+from ngramprob.core.settings import BOS, EOS, lowercase
 from ngramprob.corpus.matching.hints import glob_misreading
 from ngramprob.corpus.matching.pattern import Pattern
 from ngramprob.corpus.matching.tree import (
@@ -41,19 +40,12 @@ def phrase_pattern(
     for word in typed:
         if word in wild:
             tokens.append(word)
-            tests.append(Glob(layer, _as_cleaned(word, parser.settings), ignore_case))
+            tests.append(Glob(layer, parser.settings.spelled(word), ignore_case))
         else:
             own = parser.parse(word).checked().tokens
             tokens += own
             tests += [_test_for(token, layer, ignore_case) for token in own]
     return _phrase(tokens, tests)
-
-
-def _as_cleaned(glob: str, settings: Settings) -> str:
-    """With the accents, apostrophes and case that tokens have."""
-    if not settings.pretokenized:
-        glob = unicodedata.normalize("NFC", glob).replace("’", "'")
-    return lowercase(glob) if settings.lower else glob
 
 
 def _as_listed(parser: QueryParser, word: str) -> str:
