@@ -51,13 +51,17 @@ def apart(prepare, *arguments):
 def measure(*commands, fresh=""):
     """The median run of each command. They take turns, and slow ones get fewer turns.
 
+    Beside a very slow one, the others run for a fifth of its time, so that a moment's load on the
+    machine does not decide the ratio.
+
     `fresh` names output files to remove before each run, so that none pays to replace them.
     """
     runs = [[] for _ in commands]
     for turn in range(21):
         for command, own in zip(commands, runs, strict=True):
             spent = sum(each.seconds for each in own)
-            if spent < 3 or (turn < 3 and spent < 10):
+            longest = max((each.seconds for other in runs for each in other), default=0)
+            if spent < max(3, longest / 5) or (turn < 3 and spent < 10):
                 subprocess.run(f"rm -f {fresh}", shell=True, cwd=WORK, check=True)
                 own.append(run(command))
     return [statistics.median_low(own) for own in runs]

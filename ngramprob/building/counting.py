@@ -14,6 +14,7 @@ from ngramprob.core.arrays import (
     Array,
     bounds_of,
     narrow,
+    narrowest,
     run_heads,
     run_lengths,
     sort_with_origins,
@@ -21,8 +22,6 @@ from ngramprob.core.arrays import (
 )
 from ngramprob.corpus.trie import pack_keys
 from ngramprob.store.schema import Name
-
-_SHARE_BITS = 14
 
 
 class Plan(NamedTuple):
@@ -39,35 +38,38 @@ class Plan(NamedTuple):
 
 
 def partition_marks(counts: Array) -> Array:
-    """A row for each word: its count, how many tokens sort before it, and those as a share."""
-    before = bounds_of(counts)
-    return np.column_stack([counts, before[:-1], (before[:-1] << _SHARE_BITS) // before[-1]])
+    """A row for each word: its count, and how many tokens sort before it."""
+    return np.column_stack([counts, bounds_of(counts)[:-1]]).astype(float)
 
 
 def partitions_of(words: Array, marks: Array, partition_bits: int) -> Array:
     """Estimate the sorted place of each bigram along some words, as if words were independent.
 
-    The estimate never falls as the bigram rises, so it cuts the sort into ranges of similar size,
-    and it cuts through a very frequent first word, which whole words could not.
+    That is before(w1) + count(w1) · before(w2) / tokens. The estimate never falls as the bigram
+    rises, so it cuts the sort into ranges of similar size, and it cuts through a very frequent
+    first word, which whole words could not.
     """
-    counts, before, shares = marks.take(words, axis=0).T
-    places: Array = counts[:-1] * shares[1:]
-    places >>= _SHARE_BITS
+    tokens = int(marks[-1].sum())
+    counts, before = marks.take(words, axis=0).T
+    places: Array = before[1:] / tokens
+    places *= counts[:-1]
     places += before[:-1]
-    places >>= partition_bits
-    return places
+    places /= 1 << partition_bits
+    return places.astype(narrowest((tokens >> partition_bits) + 1))
 
 
 def scatter(plan: Plan, stored_ids: Stored) -> Parts:
     """Deal out all whole windows of some consecutive ids."""
     ids = load(stored_ids)
     size = len(ids) - plan.order
-    words = ids[1 : size + 2].astype(np.int64)
+    words = ids[1 : size + 2]
     partitions = partitions_of(words, mapped(plan.marks), plan.partition_bits)
     partitions[words[:-1] == plan.eos] = plan.partitions  # no n-gram starts with </s>
-    partitions, origins = sort_with_origins(partitions)
-    bounds = partitions.searchsorted(np.arange(plan.partitions + 1))
-    dealt = windows_of(ids, plan.order + 1)[origins[: bounds[-1]]]
+    origins = np.argsort(partitions, kind="stable")
+    bounds = partitions.searchsorted(
+        np.arange(plan.partitions + 1, dtype=partitions.dtype), sorter=origins
+    )
+    dealt = windows_of(ids, plan.order + 1).take(origins[: bounds[-1]])
     windows = dealt.view(ids.dtype).reshape(-1, plan.order + 1)
     return plan.scratch.keep_parts(windows, bounds)
 

@@ -1,5 +1,7 @@
 """Web addresses, e-mail addresses, @names and #tags, which no other text rule may look into."""
 
+import re
+
 import regex
 
 from ngramprob.tokens.cleaning import ALEF_LAMED
@@ -18,6 +20,8 @@ _ADDRESS = regex.compile(
     """,
     regex.VERBOSE,
 )
+_SIGN = re.compile(r"@|#|://|\.(?:[a-z]{2,3}/|(?<=[wW]{3}\.))")
+"""Every address has one, so other chunks are passed over: see `treebank_lines` for the gain."""
 
 
 def hide(text: str) -> tuple[str, list[str]]:
@@ -30,7 +34,10 @@ def hide(text: str) -> tuple[str, list[str]]:
         is_quoted = address.string.startswith(("'", '"'), address.end())
         return f" {HIDDEN}" if is_quoted else f" {HIDDEN} "
 
-    lines = _ADDRESS.sub(hidden, text, concurrent=False).split("\n")
+    lines = [
+        _ADDRESS.sub(hidden, line, concurrent=False) if _SIGN.search(line) else line
+        for line in text.split("\n")
+    ]
     return "\n".join(map(str.strip, lines)), addresses
 
 

@@ -19,6 +19,7 @@ from ngramprob.tokens.chunks import chunk_starts
 from ngramprob.tokens.markup import blank_html_spaces
 
 BLOCK_SIZE = 4 << 20
+SHORT = 4000  # bytes. Up to here, plain Python is quicker than a block's arrays.
 _REACH = 6  # how many chunks to either side can matter to punctuation and to a broken word
 
 

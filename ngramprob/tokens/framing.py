@@ -11,7 +11,7 @@ from ngramprob.core.arrays import Array
 from ngramprob.core.parallel import Workers, map_on_threads
 from ngramprob.core.settings import BOS, EOS, Settings
 from ngramprob.reading.passages import Passage
-from ngramprob.tokens.blocks import BLOCK_SIZE, Block, pack
+from ngramprob.tokens.blocks import BLOCK_SIZE, SHORT, Block, pack
 from ngramprob.tokens.mending import Change, FileQueue, LooseEnds, Part, mend
 from ngramprob.tokens.modes import ModeTally
 from ngramprob.tokens.numbering import LOCAL_BOS, LOCAL_EOS, Numbering, markers_of, number_listed
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 
-SHORT = 4000  # bytes. Up to here, plain Python is quicker than arrays.
 _WAITING_IN_MEMORY = 64 << 20  # bytes of blocks that wait for the end of their document
 
 

@@ -53,16 +53,16 @@ def build_lexicon(chunks: Strings, settings: Settings) -> Lexicon:
 
     sizes = shape_sizes.take(shape_ids)
     slots = ranges(shape_firsts.take(shape_ids), sizes)
-    spelled, tokens = strings.intern(filled(strings.from_list(templates), slots, plain_words))
+    words, tokens = number_words(filled(strings.from_list(templates), slots, plain_words), None)
     if settings.lower:
-        spelled = strings.transform(spelled, lowercase)
-    words, ids = number_words(spelled, None)
+        words, lowered = number_words(strings.transform(words, lowercase), None)
+        tokens = lowered.take(tokens)
 
     flags = np.array([shape.flags for shape in parsed], np.uint32).take(shape_ids)
     widths = strings.to_numpy(pc.utf8_length(bodies)).take(body_ids) + (space_flags & SPACED != 0)
     return Lexicon(
         words,
-        ids.take(tokens),
+        tokens,
         breaks.take(slots),
         bounds_of(sizes).take(body_ids),
         (sizes - len(gap)).astype(np.int32).take(body_ids),

@@ -133,4 +133,5 @@ class _Document:
 
         doubts = strings.concatenate(self._doubts).unique()
         wanted, words = pc.utf8_lower(doubts), pc.utf8_lower(strings.concatenate(self._words))
-        return set(doubts.filter(pc.is_in(wanted, words)).to_pylist())
+        present = words.filter(pc.is_in(words, wanted))
+        return set(doubts.filter(pc.is_in(wanted, present)).to_pylist())

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ngramprob.core import strings
-from ngramprob.core.arrays import bounds_of
+from ngramprob.core.arrays import bounds_of, owners_of
 from ngramprob.core.settings import Settings
 from ngramprob.tokens import hyphens
 from ngramprob.tokens.blocks import Block
@@ -51,8 +51,8 @@ def split(block: Block, settings: Settings, vocabulary: Numbering | None) -> Spl
     # So far there is an item for each chunk: make it one for each token of the block's own text.
     parts = starts.searchsorted(block.parts())
     own = slice(parts[0], parts[-1])
-    bounds = bounds_of(sizes[own])
-    slots = np.repeat(lexicon.firsts.take(chunks[own]) - bounds[:-1], sizes[own])
+    bounds, owners = bounds_of(sizes[own]), owners_of(sizes[own])
+    slots = (lexicon.firsts.take(chunks[own]) - bounds[:-1]).take(owners)
     slots += np.arange(len(slots))
     is_cut = np.zeros(len(slots) + 1, bool)
     is_cut[bounds[1:][ends[own]]] = True
@@ -73,7 +73,7 @@ def split(block: Block, settings: Settings, vocabulary: Numbering | None) -> Spl
     return Split(
         words if vocabulary is None else None,
         ids,
-        np.repeat(starts[own], sizes[own]),
+        starts[own].take(owners),
         is_cut,
         loose_ends,
         mode_votes(flags, ends, meant, parts) if settings.sentences == "auto" else None,

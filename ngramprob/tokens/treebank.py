@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from ngramprob.core.errors import InputError
+from ngramprob.tokens.wordlists import FUSED_WORDS
 
 importer: Callable[[str], ModuleType] = import_module
 """How NLTK is imported. The command has a quicker way, which is not for a host's process."""
@@ -18,18 +19,25 @@ _QUOTES = {"``": "“", "''": "”"}
 # NLTK sets these marks apart wherever they stand, and only a quote cares whether one is beside it.
 _MARKS = r"\]\[(){}<>;@#$%&*?!`"
 _PIECE_END = rf"""(\n|[{_MARKS}](?<![{_MARKS}'"].)[{_MARKS}]*+(?!['"]))"""
+_LEFT_ALONE = re.compile(r"(?:[\w =+|/\\^~]|\.(?!\.)|-(?!-))*+")  # but for fused words
+_FUSED = re.compile("|".join(FUSED_WORDS.split()))
 
 
 def treebank_lines(text: str) -> str:
     """Each line with spaces between its tokens, as NLTK finds them in the middle of a sentence.
 
-    NLTK sees each distinct piece between such marks once, which takes 0.15 s off the 1.25 s for
-    counting 20 MB of technical text.
+    NLTK sees each distinct piece between such marks once, and only if it might cut it. With the
+    like in `addresses.hide`, that saves an eighth of counting technical text. It also spares a
+    query of plain words the import of NLTK.
     """
     pieces = re.split(_PIECE_END, text)
-    distinct = list(set(pieces) - {"\n"})
-    spaced = dict(zip(distinct, _tokenized(distinct), strict=True))
+    distinct = list(filter(_may_be_cut, set(pieces) - {"\n"}))
+    spaced = dict(zip(distinct, _tokenized(distinct), strict=True)) if distinct else {}
     return " ".join(map(spaced.get, pieces, pieces))
+
+
+def _may_be_cut(piece: str) -> bool:
+    return not _LEFT_ALONE.fullmatch(piece) or bool(_FUSED.search(piece.lower()))
 
 
 def _tokenized(pieces: list[str]) -> list[str]:

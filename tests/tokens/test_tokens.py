@@ -98,7 +98,11 @@ def test_tokens_are_nltks_own(novel):
 
 
 @settings(max_examples=300)
-@given(st.lists(st.sampled_from([*"()[<>;@*?!`\"'',:.-7s", "a", "n't", "wanna"]), max_size=9))
+@given(
+    st.lists(
+        st.sampled_from([*"()[<>;@*?!`\"'',:..--7s=+|/\\^~_", "a", "n't", "wanna"]), max_size=9
+    )
+)
 def test_nltk_gives_the_same_tokens_piece_by_piece(parts):
     text, quotes = "".join(parts), {"``": "“", "''": "”"}
     theirs = [quotes.get(token, token) for token in NLTKWordTokenizer().tokenize(f" {text} end")]
