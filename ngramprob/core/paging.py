@@ -1,4 +1,4 @@
-"""Keeping a pass over a mapped file from counting as the process's memory."""
+"""Giving memory back to the system between the stages of a long job."""
 
 import mmap
 import sys
@@ -20,3 +20,10 @@ def release(array: Array) -> None:
         owner = owner.obj
     if sys.platform != "win32" and isinstance(owner, mmap.mmap) and array.nbytes >= _LARGE:
         owner.madvise(mmap.MADV_DONTNEED)
+
+
+def trim_heaps() -> None:
+    """Let go of freed memory, which the C library keeps, though no large array can use it."""
+    import pyarrow as pa
+
+    pa.system_memory_pool().release_unused()

@@ -14,7 +14,8 @@ from ngramprob.corpus.counts import Counts
 from ngramprob.lm.linked import filled, nodes_in
 from ngramprob.lm.tables import Table
 
-_STEPS = 3  # each further one lowers a pruned model's perplexity by under 0.3%
+_STEPS = 3  # the guess is poor for a model that was mixed or pruned before, and two are too few
+_LEAST_BACKOFF = 1e-3  # an unsmoothed model has 0
 
 
 class Frequencies(NamedTuple):
@@ -23,7 +24,14 @@ class Frequencies(NamedTuple):
     histories: dict[int, Array]
     """f(h ·): how often a word comes after h. The empty history has one entry, under 0."""
     ngrams: dict[int, Array]
-    """f(h w): how often that word is w."""
+    """f(h w): how often that word is w. A table's longest n-grams are left to `of`."""
+
+    def of(self, table: Table, k: int, part: slice | Array) -> Array:
+        """f(h w) for some k-grams. For the longest, it is f(h ·) · P(w | h)."""
+        if k in self.ngrams:
+            return self.ngrams[k][part]
+        totals = self.histories[k - 1].take(table.linked.parents(k, part))
+        return np.asarray(totals * table.probabilities[k][part])
 
 
 def counted_frequencies(table: Table, counts: Counts) -> Frequencies:
@@ -33,22 +41,26 @@ def counted_frequencies(table: Table, counts: Counts) -> Frequencies:
 
 
 def modelled_frequencies(table: Table) -> Frequencies:
-    """Without counts: the chain rule is a first guess, which the model's Markov chain improves."""
-    linked, probabilities = table.linked, table.probabilities
-    occurrences = {1: _restarted(table, probabilities[1].copy())}
-    for k in range(2, table.order):
-        occurrences[k] = occurrences[k - 1].take(linked.parents(k, slice(None))) * probabilities[k]
-    gains = _gains(table)
+    """Without counts: the model's Markov chain improves on a guess at them."""
+    gains, occurrences = _gains(table), _guessed_counts(table)
     for _ in range(_STEPS):
-        occurrences = _step(table, gains, occurrences, table.order - 1).ngrams
-        _restarted(table, occurrences[1])
+        occurrences = _step(table, gains, occurrences).ngrams
+        # A sentence begins wherever one ends.
+        occurrences[1][table.vocabulary.bos] = occurrences[1][table.vocabulary.eos]
     return _step(table, gains, occurrences)
 
 
-def _restarted(table: Table, words: Array) -> Array:
-    """A sentence begins wherever one ends."""
-    words[table.vocabulary.bos] = words[table.vocabulary.eos]
-    return words
+def _guessed_counts(table: Table) -> dict[int, Array]:
+    """Smoothing takes about one count from each word after h, so α(h) ≈ those words / c(h).
+
+    That gives the longest histories, and each shorter one is as frequent as its continuations.
+    """
+    linked, top = table.linked, table.order
+    followers = linked.sums_by_parent(top, lambda part: np.ones(part.stop - part.start))
+    counts = {top - 1: followers.astype(np.float32) / table.backoffs[top - 1].clip(_LEAST_BACKOFF)}
+    for k in range(top - 1, 1, -1):
+        counts[k - 1] = linked.sums_by_parent(k, counts[k].__getitem__).astype(np.float32)
+    return counts
 
 
 def _gains(table: Table) -> dict[int, Array]:
@@ -60,10 +72,8 @@ def _gains(table: Table) -> dict[int, Array]:
     return {k: filled(table.linked.trie.sizes[k], partial(gain, k)) for k in table.linked.suffixes}
 
 
-def _step(
-    table: Table, gains: dict[int, Array], occurrences: dict[int, Array], order: int | None = None
-) -> Frequencies:
-    """What follows histories that occur so often, in n-grams up to some order.
+def _step(table: Table, gains: dict[int, Array], occurrences: dict[int, Array]) -> Frequencies:
+    """What follows histories that occur so often.
 
         f(h w) = reach(h) · P(w | h) + extra(h w)
         extra(h w) = Σ_v extra(v h w) + reach(v h) · gain(v h w)
@@ -80,12 +90,11 @@ def _step(
 
     def frequency(k: int, part: slice) -> Array:
         direct: Array = reach[k - 1].take(linked.parents(k, part)) * probabilities[k][part]
-        return np.maximum(direct + extra[k][part], 0) if k in extra else direct
+        return np.asarray(np.maximum(direct + extra[k][part], 0))
 
     for k in range(table.order, 1, -1):
         extra[k - 1] = linked.sums_by_suffix(k, partial(extra_passed_down, k))
-    orders = range(1, (order or table.order) + 1)
-    ngrams = {k: filled(linked.trie.sizes[k], partial(frequency, k)) for k in orders}
+    ngrams = {k: filled(linked.trie.sizes[k], partial(frequency, k)) for k in extra}
     for k, values in extra.items():
         reach[k - 1] += linked.sums_by_parent(k, values.__getitem__)
     return Frequencies(reach, ngrams)

@@ -11,7 +11,8 @@ import ngramprob
 from ngramprob import InputError
 from ngramprob.lm.cutoffs import Pruned
 from ngramprob.lm.frequencies import counted_frequencies, modelled_frequencies
-from ngramprob.lm.pruning import _relative_entropy, _without_floor
+from ngramprob.lm.pruning import _relative_entropy
+from ngramprob.lm.refitting import _without_floor
 from ngramprob.lm.smoothers import KneserNey
 from ngramprob.lm.tables import reopened, tabulate
 from tests.lm.tables import Arpa, exported, write_with_holes
@@ -88,7 +89,8 @@ def test_frequencies_are_what_the_model_expects_after_the_texts_histories(text, 
                     expected[ngram[start:]] += arpa.probability(ngram)
     counts = model._holdings.counts()
     table = reopened(tabulate(KneserNey(counts, order)))
-    found = by_words(table, counted_frequencies(table, counts).ngrams)
+    frequencies = counted_frequencies(table, counts)
+    found = by_words(table, {k: frequencies.of(table, k, slice(None)) for k in table.probabilities})
     assert found == approx({ngram: expected[ngram] for ngram in found}, rel=1e-4)
 
 

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from ngramprob.building.words import sort_words
 from ngramprob.core import strings
 from ngramprob.core.errors import ModelError
+from ngramprob.core.paging import trim_heaps
 from ngramprob.core.parallel import map_on_threads
 from ngramprob.core.settings import BOS, EOS, MAX_ORDER, UNK
 from ngramprob.corpus.vocabulary import Vocabulary
@@ -147,12 +148,15 @@ def _read(sections: _File) -> Contents:
     unigrams = lines_of(1, first)
     vocabulary, table = _unigrams(unigrams)
     sections.require_size(1, len(unigrams), promised[1])
+    del first, unigrams
     levels = Levels(vocabulary, table, sections.path)
     for k in range(2, order + 1):
         level = list(map_on_threads(partial(ngrams, k), sections.take(f"\\{k}-grams:")))
         sections.require_size(k, sum(len(dealt.entries) for dealt in level), promised[k])
+        trim_heaps()
         levels.add(k, level)
         level.clear()  # or it would stay in memory while the next one is read
+        trim_heaps()
     sections.take("\\end\\")
     manifest = read_manifest(preamble, order, sections.path)
     return Contents.of_backoff(
