@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+import numpy as np
+
 from ngramprob.core.errors import InputError
 from ngramprob.core.scripts import ASCII_SPACES, UNICODE_SPACES, UNSPACED
 from ngramprob.core.settings import Settings
@@ -53,29 +55,34 @@ def _run_end(pretokenized: bool) -> re.Pattern[str]:
     return re.compile(f"[{ASCII_SPACES}{'' if pretokenized else UNICODE_SPACES + UNSPACED}]")
 
 
-def refuse_long_runs(
+def checked_utf8(
     pieces: Iterable[str], settings: Settings, name: str, line: int = 1
-) -> Iterator[str]:
-    """Pass text on, looking only at the first few characters of each step of ordinary text.
+) -> Iterator[bytes]:
+    """Encode text, but refuse a long run. Ordinary text is looked at only where a step starts.
 
-    `before` is the last step that held whitespace, and `run` counts the characters since. The
-    end of `before` is searched only if it could make the run too long.
+    `spaced` is the last step that held whitespace, and `run` counts the characters since. The
+    end of that step is searched only if it could make the run too long.
     """
-    run, before = 0, ""
+    run, spaced, run_end = 0, ("", 0), _run_end(settings.pretokenized)
     for piece in pieces:
         for start in range(0, len(piece), _STEP):
-            step = piece[start : start + _STEP]
-            found = _run_end(settings.pretokenized).search(step)
-            run += found.start() if found else len(step)
-            if run + len(before) > LONGEST_RUN:
-                tail = _run_end(settings.pretokenized).search(before[::-1])
-                if run + (tail.start() if tail else 0) > LONGEST_RUN:
-                    line += before.count("\n")
-                    raise InputError(
-                        f"{name}, line {line}: more than 1 MB without any whitespace. "
-                        "If this is embedded data, remove it; if it is text, break it into lines."
-                    )
+            stop = min(start + _STEP, len(piece))
+            found = run_end.search(piece, start, stop)
+            run += (found.start() if found else stop) - start
+            if run + _STEP > LONGEST_RUN and run + _tail(run_end, *spaced) > LONGEST_RUN:
+                line += piece.count("\n", 0, start)
+                raise InputError(
+                    f"{name}, line {line}: more than 1 MB without any whitespace. "
+                    "If this is embedded data, remove it; if it is text, break it into lines."
+                )
             if found:
-                line += before.count("\n")
-                run, before = 0, step
-        yield piece
+                run, spaced = 0, (piece, start)
+        data = piece.encode(errors="replace")
+        line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+        yield data
+
+
+def _tail(run_end: re.Pattern[str], piece: str, start: int) -> int:
+    """How many characters follow the last whitespace of the step that starts here."""
+    found = run_end.search(piece[start : start + _STEP][::-1])
+    return found.start() if found else 0

@@ -20,7 +20,7 @@ from ngramprob.reading.fields import ABSENT, label_of, text_field, usable
 from ngramprob.reading.file import File, Job, NotTextError
 from ngramprob.reading.gutenberg import strip_boilerplate
 from ngramprob.reading.keeping import Keeper
-from ngramprob.reading.limits import LONGEST_RUN, refuse_long_runs
+from ngramprob.reading.limits import LONGEST_RUN, checked_utf8
 from ngramprob.reading.options import Frame, Reading
 from ngramprob.reading.passages import Passage, TokenLine
 from ngramprob.reading.recognition import module_of
@@ -175,10 +175,9 @@ class Reader:
         return pieces if self.settings.keep_boilerplate else strip_boilerplate(pieces, dropped)
 
     def _document(self, file: File, document: Document) -> Iterator[Passage]:
-        pieces = refuse_long_runs(_gathered(document.pieces), self.settings, file.shown)
+        pieces = _gathered(self._stripped(_gathered(document.pieces)))
         starts, lines, text = [0], [0], b""
-        for piece in _gathered(self._stripped(pieces)):
-            text = piece.encode(errors="replace")
+        for text in checked_utf8(pieces, self.settings, file.shown):
             yield Passage(file.name, text, starts, lines)
             starts, lines = [], []
         if not text.endswith(b"\n"):
@@ -210,7 +209,7 @@ def line_passages(lines: Sequence[str], settings: Settings) -> Iterator[Passage]
     for part in slabs(len(lines), 4096):
         cells = lines.cells[part] if isinstance(lines, TextLines) else _encoded(lines, part)
         for row in (np.flatnonzero(cells.sizes > LONGEST_RUN) + part.start).tolist():
-            list(refuse_long_runs([lines[row]], settings, "The input", row + 1))
+            list(checked_utf8([lines[row]], settings, "The input", row + 1))
         start, stop = cells.starts[0], cells.starts[-1] + cells.sizes[-1] + 1
         text, starts = cells.data[start:stop].tobytes(), (cells.starts - start).data
         numbers = range(part.start + 1, part.stop + 1)
