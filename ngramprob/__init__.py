@@ -47,8 +47,8 @@ if TYPE_CHECKING:
     from ngramprob.core.rows import Rows as Rows
     from ngramprob.core.settings import Settings as Settings
     from ngramprob.core.version import __version__ as __version__
+    from ngramprob.lm.results import Factor as Factor, Perplexity as Perplexity, Score as Score
     from ngramprob.lm.sampling import Sample as Sample
-    from ngramprob.lm.scoring import Factor as Factor, Perplexity as Perplexity, Score as Score
     from ngramprob.lm.smoothing import Description as Description, Tuned as Tuned
     from ngramprob.model import Model as Model
     from ngramprob.model.api import (
@@ -85,7 +85,7 @@ _EXPORTS = {
     "core.settings": "Settings",
     "core.version": "__version__",
     "lm.sampling": "Sample",
-    "lm.scoring": "Factor Perplexity Score",
+    "lm.results": "Factor Perplexity Score",
     "lm.smoothing": "Description Tuned",
     "model": "Model",
     "model.api": "count load merge read_lines read_words tokenize",

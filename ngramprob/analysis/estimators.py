@@ -11,7 +11,6 @@ from ngramprob.corpus.counts import Counts
 from ngramprob.corpus.occurrences import Occurrences
 from ngramprob.corpus.queries import Query
 from ngramprob.corpus.vocabulary import MISSING
-from ngramprob.lm.likeliest import likeliest_words
 from ngramprob.lm.smoothing import Family
 
 
@@ -84,9 +83,10 @@ class ByModel:
         return Estimates(*np.array(answers, float).reshape(-1, 3).T)
 
     def following(self, context: Query, limit: int | None, among: range | None) -> Likeliest:
-        model, k = self._family.answering(context.ids), len(context.ids) + 1
+        predictor, k = self._family.predictor(context.ids), len(context.ids) + 1
+        model = predictor.model
         contexts = model.contexts(self._known(context.ids))
-        words, shares, possible = likeliest_words(model, contexts, limit, among)
+        words, shares, possible = predictor.likeliest(contexts, limit, among)
         parent = contexts[-1] if contexts else 0
         if self._counts is None or parent == MISSING:
             counts = totals = np.full(len(words), np.nan if self._counts is None else 0)

@@ -81,6 +81,8 @@ def score(
             factors = model.explain_score(lines, first_line=line, **asked)
             out.show(factors, "log10_probability", caption)
             caption, line = "", line + len(lines)
+    elif text is not None:
+        out.show(model.score(text, **asked), "log10_probability", caption)
     else:
         from ngramprob.core.parallel import map_as_they_come
 

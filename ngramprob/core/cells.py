@@ -20,7 +20,7 @@ class Cells:
     @classmethod
     def ended_at(cls, data: Array, ends: Array) -> "Cells":
         """The cells of a text in which one byte follows each."""
-        starts = np.append(0, ends + 1)[:-1]
+        starts = np.concatenate([[0], ends + 1])[:-1]
         return cls(data, starts, ends - starts)
 
     @classmethod

@@ -101,9 +101,7 @@ class Rows(Sequence[Row], Generic[Row]):
 
     def column(self, field: str, part: slice = slice(None)) -> list[Any]:
         """One field of some rows, or of all, as Python values."""
-        values = held_values(self, field, part)
-        cells = values if isinstance(values, list) else values.tolist()
-        return [cell if cell == cell else None for cell in cells]  # NaN alone differs from itself
+        return _as_list(held_values(self, field, part))
 
     def to_pandas(self) -> Any:
         """A pandas data frame with the command's columns, in the command's order."""
@@ -130,7 +128,7 @@ class Rows(Sequence[Row], Generic[Row]):
                 raise TypeError(f"Rows are picked by number. For a column: .column({index!r})")
             start = range(self._length)[index]
             return self[start : start + 1][0]
-        columns = [self.column(field, index) for field in self._columns]
+        columns = [_as_list(_part_of(column, index)) for column in self._columns.values()]
         own = _columns_of(self.kind)
         others = [name for name in self._columns if name not in own]
         blank = dict.fromkeys(own)
@@ -169,8 +167,16 @@ class Rows(Sequence[Row], Generic[Row]):
 def held_values(rows: Rows[Any], field: str, part: slice = slice(None)) -> Values:
     """One field of some rows as it is held: perhaps `Cells`, or an array with NaN for None."""
     require_choice("field", field, rows._columns)
-    column = rows._columns[field]
+    return _part_of(rows._columns[field], part)
+
+
+def _part_of(column: Column, part: slice) -> Values:
     return column(part) if callable(column) else column[part]
+
+
+def _as_list(values: Values) -> list[Any]:
+    cells = values if isinstance(values, list) else values.tolist()
+    return [cell if cell == cell else None for cell in cells]  # NaN alone differs from itself
 
 
 def answering(rows: Rows[Row], **asked: Any) -> Rows[Row]:

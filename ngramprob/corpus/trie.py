@@ -5,7 +5,6 @@ k-gram packs the node of its first k − 1 words above the id of its last word. 
 by token, and the continuations of a context lie together.
 """
 
-from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
@@ -45,7 +44,7 @@ class Trie:
     def child(self, k: int, parent: int, word: int) -> int:
         """`find` for one k-gram, from the bigrams up."""
         keys, key = self._keys[k], parent << self.bits | word
-        node = bisect_left(keys, key)
+        node = int(self.keys[k].searchsorted(key))
         return node if node < len(keys) and keys[node] == key else MISSING
 
     def node_of(self, ids: Sequence[int]) -> int:
@@ -60,9 +59,8 @@ class Trie:
         first, stop = int(first), self.sizes[1] if stop is None else int(stop)
         if k == 1:
             return slice(first, stop)
-        keys, base = self._keys[k], int(parent) << self.bits
-        start = bisect_left(keys, base + first)
-        return slice(start, bisect_left(keys, base + stop, start))
+        base = int(parent) << self.bits
+        return slice(*self.keys[k].searchsorted([base + first, base + stop]).tolist())
 
     def split(self, keys: Array) -> tuple[Array, Array]:
         """The parent node and the last word of each key."""

@@ -4,7 +4,7 @@ import re
 import sys
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import TYPE_CHECKING, Self
 
@@ -65,14 +65,14 @@ class Vocabulary(StringTable):
     def __init__(self, data: Array, bounds: Array) -> None:
         super().__init__(data, bounds)
         self._last_listed: tuple[frozenset[str], Array] | None = None
-        self.id_of = _Ids(self).__getitem__
+        self.id_of, self.starting = _Ids(self).__getitem__, lru_cache(1024)(self._starting)
         self.bos, self.eos, self.unk = map(self.id_of, (BOS, EOS, UNK))
 
     def place_of(self, word: str) -> int:
         """Where a word is, or would be."""
         return bisect_left(range(len(self)), word.encode(errors="replace"), key=self._bytes)
 
-    def starting(self, letters: str) -> range:
+    def _starting(self, letters: str) -> range:
         """The ids of the words that begin with some letters."""
         return range(self.place_of(letters), self.place_of(letters + chr(sys.maxunicode)))
 

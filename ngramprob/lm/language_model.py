@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ngramprob.core.arrays import Array, best_first, factorize, search
+from ngramprob.core.arrays import Array, factorize, search
 from ngramprob.corpus.trie import Trie, pack_keys
 from ngramprob.corpus.vocabulary import MISSING, Vocabulary
 
@@ -85,7 +85,6 @@ class LanguageModel(ABC):
         self.vocabulary, self.trie, self.order = vocabulary, trie, order
         self.outcomes = len(vocabulary) - 1
         """V: the word types, </s> and <unk>."""
-        self._ranked: Array = np.empty(0, np.int64)
 
     @abstractmethod
     def columns(self, k: int) -> Columns: ...
@@ -94,7 +93,7 @@ class LanguageModel(ABC):
     def estimate(self, k: int, of_ngram: Number, of_context: Sequence[Number], /) -> Terms:
         """`own` and `rest`, from the `columns`. Dividing by 0 means that the context is unseen."""
 
-    def terms(self, k: int, contexts: Array, nodes: Array) -> tuple[Array, Array]:
+    def terms(self, k: int, contexts: Array | int, nodes: Array) -> tuple[Array, Array]:
         """`own` and `rest` for k-grams, which may be MISSING, after contexts that are not.
 
         One context may stand for all.
@@ -138,18 +137,6 @@ class LanguageModel(ABC):
         probabilities: Array = own + rest / self.outcomes
         probabilities[self.vocabulary.bos] = 0
         return probabilities
-
-    @cached_property
-    def possible_words(self) -> int:
-        return int(np.count_nonzero(self.unigrams > self.zero))
-
-    def likeliest_unigrams(self, limit: int) -> Array:
-        """The words that are likeliest after a context that they never followed."""
-        if self.fallback is Fallback.UNIFORM and self.order > 1:
-            return np.arange(min(limit, len(self.unigrams)))
-        if len(self._ranked) < min(limit, len(self.unigrams)):
-            self._ranked = best_first(self.unigrams, 4 * limit)
-        return self._ranked[:limit]
 
     def raise_order(self, k: int, contexts: Array, words: Array, probabilities: Array) -> Array:
         """Take words' probabilities from order k − 1 to k, in place. Returns the k-grams' nodes.
@@ -202,32 +189,3 @@ class LanguageModel(ABC):
         """The nodes of a history's last word, its last two words, and so on."""
         lengths = range(1, min(len(history), self.order - 1) + 1)
         return [self.trie.node_of(history[-length:]) for length in lengths]
-
-    def continuations(self, contexts: Sequence[int]) -> list[Array]:
-        """The words that follow each of a history's `contexts`."""
-        trie = self.trie
-        return [trie.last_words(k, trie.span(k, c)) for k, c in enumerate(contexts, 2)]
-
-    def after(self, contexts: Sequence[int], words: Array, unigrams: Array) -> Array:
-        """P(w | history) for some sorted words, with every continuation that lies between them.
-
-        `unigrams` has P(w) for each of them. It may go on with P(w) for other words, which are
-        then taken to follow none of the contexts.
-        """
-        probabilities = unigrams
-        for k, context in enumerate(contexts, 2):
-            if context == MISSING:
-                probabilities = self.unseen_context[0] + self.unseen_context[1] * probabilities
-                continue
-            # The terms of each continuation, and last those of every other word.
-            children = (
-                self.trie.span(k, context, words[0], words[-1] + 1) if len(words) else slice(0, 0)
-            )
-            nodes = np.arange(children.start, children.stop + 1)
-            nodes[-1] = MISSING
-            own, rest = self.terms(k, np.array([context]), nodes)
-            places = words.searchsorted(self.trie.last_words(k, children))
-            seen = own[:-1] + rest[:-1] * probabilities[places]
-            probabilities = own[-1] + rest[-1] * probabilities
-            probabilities[places] = seen
-        return probabilities

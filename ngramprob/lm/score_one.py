@@ -5,7 +5,7 @@ import math
 from ngramprob.core.rows import Column, Rows
 from ngramprob.core.settings import Settings
 from ngramprob.corpus.vocabulary import MISSING
-from ngramprob.lm.scoring import Score
+from ngramprob.lm.results import Score
 from ngramprob.lm.stepping import Stepper, log10_of
 from ngramprob.tokens.blocks import SHORT
 from ngramprob.tokens.short import short_texts

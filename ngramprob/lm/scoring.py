@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from ngramprob.core.arrays import Array, bounds_of, ratio
 from ngramprob.core.parallel import map_on_threads, threads
-from ngramprob.core.rows import Answer, Column, Rows
+from ngramprob.core.rows import Column, Rows
 from ngramprob.core.settings import Settings
 from ngramprob.lm.backoff import LOG10_OF_ZERO
 from ngramprob.lm.language_model import LanguageModel
+from ngramprob.lm.results import Factor, Perplexity, Score
 from ngramprob.reading.passages import Passage
 from ngramprob.reading.reader import Reader, line_passages
 from ngramprob.reading.text_lines import TextLines
@@ -20,44 +20,6 @@ from ngramprob.store.schema import Contents
 from ngramprob.tokens.framing import Tokens, token_stream
 
 _UNKNOWN_ODDS = 10
-
-
-@dataclass(frozen=True)
-class Score(Answer):
-    log10_probability: float | None
-    perplexity: float | None
-    tokens: int
-    """Words and sentence ends."""
-    oov: int
-    text: str
-    fields: dict[str, object] | None = None
-    """The record's fields that were asked for. Each is a column of its own."""
-
-
-@dataclass(frozen=True)
-class Factor(Answer):
-    line: int
-    context: str
-    word: str
-    probability: float
-    log10_probability: float
-    surprisal_bits: float
-    matched_order: int
-    """The length of the longest n-gram ending here that the model has; 0 for an unknown word."""
-
-
-@dataclass(frozen=True)
-class Perplexity(Answer):
-    smoothing: str
-    order: int
-    perplexity: float
-    perplexity_excluding_oov: float
-    tokens: int
-    oov: int
-    cross_entropy_bits: float
-    signature: str
-    first_zero: str | None
-    """The first n-gram with probability 0, which makes the perplexity infinite."""
 
 
 class _Scored(NamedTuple):

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 from ngramprob.core.errors import InputError, require, require_choice
 from ngramprob.core.files import Path
 from ngramprob.lm.language_model import Fallback, LanguageModel
+from ngramprob.lm.likeliest import Predictor
 from ngramprob.lm.smoothers import SMOOTHERS, Smoother
 from ngramprob.lm.stepping import Stepper
 
@@ -70,7 +71,7 @@ class Family:
 
     def __init__(self, build: Callable[[int], LanguageModel], order: int) -> None:
         self._at, self.order = cache(build), order
-        self._steppers = cache(Stepper)
+        self._steppers, self._predictors = cache(Stepper), cache(Predictor)
         self.model = model = self._at(order)
         is_ratio = model.fallback is Fallback.NOWHERE
         self.description = Description(model.name, order, is_ratio, model.is_proper)
@@ -87,6 +88,9 @@ class Family:
     def stepper(self, history: Sequence[int] | None = None) -> Stepper:
         """Of the model that answers for a history, or else of the whole order."""
         return self._steppers(self.model if history is None else self.answering(history))
+
+    def predictor(self, history: Sequence[int]) -> Predictor:
+        return self._predictors(self.answering(history))
 
     def proper_model(self, purpose: str) -> LanguageModel:
         if not self.model.is_proper:

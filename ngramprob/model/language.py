@@ -16,7 +16,7 @@ from ngramprob.model.opening import open_contents
 from ngramprob.reading.options import Reading, as_names
 
 if TYPE_CHECKING:
-    from ngramprob.lm.scoring import Factor, Perplexity, Score
+    from ngramprob.lm.results import Factor, Perplexity, Score
     from ngramprob.model.scorer import Scorer
 
 
@@ -36,14 +36,17 @@ class Language(Base):
         For a fragment, `bos=False` leaves out a line's first <s>, and `eos=False` its last </s>.
         Each of the `fields` has a value for each line, and becomes a column.
         """
-        from ngramprob.lm import score_one, scoring
-
         family, settings = self._held().family(smoothing, order, KNESER_NEY), self.settings
         self._note_older_rules()
         scores = None
         if isinstance(lines, str):
-            scores = score_one.score_one(family.stepper(), settings, lines, bos, eos)
-        scores = scores or scoring.score_lines(family.model, settings, _listed(lines), bos, eos)
+            from ngramprob.lm.score_one import score_one
+
+            scores = score_one(family.stepper(), settings, lines, bos, eos)
+        if scores is None:
+            from ngramprob.lm.scoring import score_lines
+
+            scores = score_lines(family.model, settings, _listed(lines), bos, eos)
         if not fields:
             return scores
         taken, columns = {*scores.fields, "fields"}, {}

@@ -38,15 +38,15 @@ from ngramprob.tokens.flags import (
 )
 from ngramprob.tokens.marking import BREAK, describe, mark
 
-_REACH = 2  # how many chunks to either side a rule looks
+_BEHIND, _AHEAD = 1, 2  # how many chunks a rule looks at
 _EDGE = PARAGRAPH_END | LINE_END  # the flags of what lies beyond a paragraph
 
 
 def prose_ends(flags: Array) -> Array:
     """Whether prose has a sentence end after each chunk. A document ends with a PARAGRAPH_END."""
-    padded = np.pad(flags, _REACH, constant_values=_EDGE)
+    padded = np.pad(flags, (_BEHIND, _AHEAD), constant_values=_EDGE)
     places = np.flatnonzero(flags & MAY_STOP != 0)
-    near = {step: padded.take(places + _REACH + step) for step in range(-_REACH, _REACH + 1)}
+    near = {step: padded.take(places + _BEHIND + step) for step in range(-_BEHIND, _AHEAD + 1)}
     # No rule sees into another paragraph.
     near[-1] = np.where(near[-1] & PARAGRAPH_END, _EDGE, near[-1])
     near[2] = np.where(near[1] & PARAGRAPH_END, 0, near[2])
@@ -81,14 +81,16 @@ def prose_ends(flags: Array) -> Array:
 
 def inner_ends(flags: list[int]) -> list[int]:
     """`prose_ends` for one line: the indices of the chunks, but its last, that end a sentence."""
-    padded = (*[_EDGE] * _REACH, *flags[:-1], flags[-1] | _EDGE, *[_EDGE] * _REACH)
+    padded = (*[_EDGE] * _BEHIND, *flags[:-1], flags[-1] | _EDGE, *[_EDGE] * _AHEAD)
     places = [place for place, own in enumerate(flags[:-1]) if own & MAY_STOP]
-    return [place for place in places if _ends_in_middle(padded[place : place + 2 * _REACH + 1])]
+    return [
+        place for place in places if _ends_in_middle(padded[place : place + _BEHIND + _AHEAD + 1])
+    ]
 
 
 @lru_cache(1 << 14)
 def _ends_in_middle(window: tuple[int, ...]) -> bool:
-    return bool(prose_ends(np.array(window))[_REACH])
+    return bool(prose_ends(np.array(window))[_BEHIND])
 
 
 def ends_after(phrases: list[list[str]], extra_abbreviations: tuple[str, ...]) -> list[list[int]]:

@@ -21,7 +21,7 @@ from ngramprob.tokens.markup import HTML_SPACE
 from ngramprob.tokens.modes import modes_of
 from ngramprob.tokens.roles import word_roles
 from ngramprob.tokens.sentences import inner_ends
-from ngramprob.tokens.tokenizers import Chunk, spaces_of, tokenize_chunks
+from ngramprob.tokens.tokenizers import Chunk, as_given, spaces_of, tokenize_chunks
 
 _REMEMBERED = 1 << 15  # chunks, which take about 15 MB
 _SPACES = ASCII_SPACES + UNICODE_SPACES
@@ -109,6 +109,8 @@ class ShortTexts:
     def _chunk(self, text: str) -> Chunk:
         """`"Netherfield,` is tokenized as `"Xqx,` was, which halves the time for new sentences."""
         settings = self._settings
+        if settings.pretokenized and not self._is_prose:  # no rule has a say
+            return as_given(lowercase(text) if settings.lower else text)
         if self._has_shapes and (found := _ONE_WORD.fullmatch(text)):
             before, word, after = found.groups()
             stand_in = "Xqx" if word[0].isupper() else "xqx"

@@ -31,6 +31,11 @@ def tokenize_chunks(chunks: list[str], settings: Settings) -> list[Chunk]:
     return found
 
 
+def as_given(token: str) -> Chunk:
+    """A chunk of pre-tokenized text, where punctuation ends no sentence."""
+    return Chunk([], (), MARKER) if token in (BOS, EOS) else Chunk([token], (), 0)
+
+
 def clean_for(text: str, settings: Settings) -> str:
     if settings.pretokenized:
         return text
