@@ -51,16 +51,18 @@ def trigrams(sentences):
 def microseconds(*works):
     """For each call and its inputs, the mean over their second half. The first warms the caches.
 
-    The calls take turns, so that a slow spell of the machine falls on them alike.
+    The calls take turns, so that a slow spell of the machine falls on them alike. A turn has 75
+    calls or more: a shorter one would go on refilling the processor's cache after the other's.
     """
     seconds, done = [0] * len(works), [0] * len(works)
-    for turn in range(TURNS):
+    turns = min(TURNS, *(len(inputs) // 75 for _, inputs in works))
+    for turn in range(turns):
         for index, (call, inputs) in enumerate(works):
-            part = inputs[turn * len(inputs) // TURNS : (turn + 1) * len(inputs) // TURNS]
+            part = inputs[turn * len(inputs) // turns : (turn + 1) * len(inputs) // turns]
             start = time.perf_counter()
             for each in part:
                 call(each)
-            if turn >= TURNS // 2:
+            if turn >= turns // 2:
                 seconds[index] += time.perf_counter() - start
                 done[index] += len(part)
     return [total / count * 1e6 for total, count in zip(seconds, done, strict=True)]

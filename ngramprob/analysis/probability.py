@@ -7,7 +7,6 @@ import numpy as np
 
 from ngramprob.analysis.results import Conditional, Neighbour, Probability, Step
 from ngramprob.core.arrays import Array, best_first
-from ngramprob.core.cells import Cells
 from ngramprob.core.errors import NoAnswerError, require
 from ngramprob.core.rows import Column, Rows, Values
 from ngramprob.core.settings import BOS, EOS, as_words
@@ -165,6 +164,6 @@ def _listing(vocabulary: Vocabulary, query: Query, likeliest: Likeliest) -> Rows
     columns: dict[str, Column] = {
         "word": lambda part: vocabulary.cells(words[part]),
         **_columns(estimates),
-        "context": Cells.of([query.text])[np.zeros(len(words), int)],
+        "context": [query.text] * len(words),
     }
     return Rows(Neighbour, len(words), columns, possible)
