@@ -11,10 +11,12 @@ import numpy as np
 
 from ngramprob.core.arrays import Array
 from ngramprob.corpus.counts import Counts
-from ngramprob.lm.linked import filled, nodes_in
+from ngramprob.lm.linked import filled
 from ngramprob.lm.tables import Table
 
-_STEPS = 3  # the guess is poor for a model that was mixed or pruned before, and two are too few
+# A step that moves less than this share of the words is the last. For a model as it was estimated,
+# that is often the first; one that was mixed or pruned takes three or four.
+_SETTLED, _MOST_STEPS = 0.075, 8
 _LEAST_BACKOFF = 1e-3  # an unsmoothed model has 0
 
 
@@ -43,10 +45,13 @@ def counted_frequencies(table: Table, counts: Counts) -> Frequencies:
 def modelled_frequencies(table: Table) -> Frequencies:
     """Without counts: the model's Markov chain improves on a guess at them."""
     gains, occurrences = _gains(table), _guessed_counts(table)
-    for _ in range(_STEPS):
-        occurrences = _step(table, gains, occurrences).ngrams
-        # A sentence begins wherever one ends.
-        occurrences[1][table.vocabulary.bos] = occurrences[1][table.vocabulary.eos]
+    bos, eos = table.vocabulary.bos, table.vocabulary.eos
+    for _ in range(_MOST_STEPS):
+        before, occurrences = occurrences[1], _step(table, gains, occurrences).ngrams
+        words = occurrences[1]
+        words[bos], words[eos] = words[eos], 0  # a sentence begins wherever one ends
+        if np.abs(words - before).sum() / 2 <= _SETTLED * words.sum():
+            break
     return _step(table, gains, occurrences)
 
 
@@ -111,7 +116,7 @@ def _reach(table: Table, occurrences: dict[int, Array]) -> dict[int, Array]:
     reach: dict[int, Array] = {}
 
     def followed(k: int, part: slice) -> Array:
-        ends = linked.trie.last_words(k, nodes_in(part)) == table.vocabulary.eos
+        ends = linked.trie.last_words(k, part) == table.vocabulary.eos
         return np.where(ends, 0, occurrences[k][part])
 
     def backing_off(k: int, part: slice) -> Array:

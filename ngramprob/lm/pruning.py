@@ -128,11 +128,12 @@ def _best(linked: Linked, losses: dict[int, Array], size: int) -> dict[int, Arra
 
     A prefix or suffix is worth as much as the n-grams that need it, and wins a tie with them.
     """
-    for k in range(linked.trie.order, 2, -1):
-        for part in linked.slabs(k):
-            np.maximum.at(losses[k - 1], linked.parents(k, part), losses[k][part])
-            np.maximum.at(losses[k - 1], linked.suffixes[k][part], losses[k][part])
     room = size - linked.trie.sizes[1]
+    least = _greatest(list(losses.values()), room + 1).min()  # one that is worth less needs none
+    for k in range(linked.trie.order, 2, -1):
+        nodes = np.flatnonzero(losses[k] >= least)
+        np.maximum.at(losses[k - 1], linked.parents(k, nodes), losses[k].take(nodes))
+        np.maximum.at(losses[k - 1], linked.suffixes[k].take(nodes), losses[k].take(nodes))
     greatest = _greatest(list(losses.values()), room + 1)
     best_dropped = greatest.min()
     spare = room - np.count_nonzero(greatest > best_dropped)

@@ -102,7 +102,7 @@ def reopened(model: Backoff) -> Table:
         return spread
 
     def ends_in_bos(k: int, part: slice) -> Array:
-        return np.asarray(linked.trie.last_words(k, nodes_in(part)) == model.vocabulary.bos)
+        return np.asarray(linked.trie.last_words(k, part) == model.vocabulary.bos)
 
     probabilities = {k: powers(k, model.table.log10[k], np.nan) for k in linked.trie.sizes}
     for k, level in probabilities.items():

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngramprob.core.arrays import Array, run_heads, sort_with_origins
+from ngramprob.core.arrays import Array, bounds_of, run_heads, sort_with_origins
 from ngramprob.core.errors import ModelError
 from ngramprob.core.parallel import map_on_threads
 from ngramprob.corpus.trie import Trie, pack_keys, require_room
@@ -29,9 +29,10 @@ class Dealt(NamedTuple):
 
 def deal(ids: Array, numbers: list[Array], vocabulary_size: int) -> Dealt:
     """`ids` has a row for each word of the n-grams."""
-    partitions, origins = sort_with_origins(ids[0] // (vocabulary_size // _PARTITIONS + 1))
+    partitions = (ids[0] // (vocabulary_size // _PARTITIONS + 1)).astype(np.uint8)
+    origins = np.argsort(partitions, kind="stable")
     entries = np.stack([*ids, *(column.view(np.int32) for column in numbers)], 1, dtype=np.int32)
-    bounds = partitions.searchsorted(np.arange(_PARTITIONS + 1))
+    bounds = bounds_of(np.bincount(partitions, minlength=_PARTITIONS))
     dealt = entries.take(origins, axis=0, out=_outside_the_heap(entries), mode="clip")
     return Dealt(dealt, bounds.tolist())
 
