@@ -69,7 +69,7 @@ def scatter(plan: Plan, stored_ids: Stored) -> Parts:
     bounds = partitions.searchsorted(
         np.arange(plan.partitions + 1, dtype=partitions.dtype), sorter=origins
     )
-    dealt = windows_of(ids, plan.order + 1).take(origins[: bounds[-1]])
+    dealt = np.ascontiguousarray(windows_of(ids, plan.order + 1)).take(origins[: bounds[-1]])
     windows = dealt.view(ids.dtype).reshape(-1, plan.order + 1)
     return plan.scratch.keep_parts(windows, bounds)
 

@@ -65,7 +65,8 @@ class Vocabulary(StringTable):
     def __init__(self, data: Array, bounds: Array) -> None:
         super().__init__(data, bounds)
         self._last_listed: tuple[frozenset[str], Array] | None = None
-        self.id_of, self.starting = _Ids(self).__getitem__, lru_cache(1024)(self._starting)
+        self.id_of = _Ids(self).__getitem__
+        self.starting = lru_cache(1024)(self._starting)
         self.bos, self.eos, self.unk = map(self.id_of, (BOS, EOS, UNK))
 
     def place_of(self, word: str) -> int:

@@ -90,6 +90,7 @@ class Predictor:
         unigrams = self.model.unigrams
         if self.model.fallback is Fallback.UNIFORM and self.model.order > 1:
             return np.arange(min(limit, len(unigrams)))
-        if len(self._ranked) < min(limit, len(unigrams)):
-            self._ranked = best_first(unigrams, 4 * limit)
-        return self._ranked[:limit]
+        ranked = self._ranked  # another thread may replace it
+        if len(ranked) < min(limit, len(unigrams)):
+            ranked = self._ranked = best_first(unigrams, 4 * limit)
+        return ranked[:limit]

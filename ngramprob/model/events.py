@@ -37,10 +37,7 @@ class Event:
 
     def probability(self, interval: Interval | None) -> Probability:
         count, total = self._counts()
-        if self._given and not total:
-            raise NoAnswerError(
-                f"None of {self._given.text} occurs, so nothing is conditional on it."
-            )
+        self._require_given(total)
         rows = Rows.of(Probability, [Probability(self._pattern.text, count, total, count / total)])
         if interval:
             text = self._held.text_if_any()
@@ -50,8 +47,17 @@ class Event:
 
     def within(self, per: str, interval: Interval | None) -> Rows[Probability]:
         text, name = self._held.text(), self._pattern.text
-        rows = probability_within(text, divide(text, per), name, *self._positions(text), interval)
+        division, (event, given) = divide(text, per), self._positions(text)
+        if given is not None:
+            self._require_given(len(given))
+        rows = probability_within(text, division, name, event, given, interval)
         return answering(rows, per=per, event=self._name)
+
+    def _require_given(self, occurrences: int) -> None:
+        if self._given and not occurrences:
+            raise NoAnswerError(
+                f"None of {self._given.text} occurs, so nothing is conditional on it."
+            )
 
     def _counts(self) -> tuple[int, int]:
         """Sets of words need only the words' counts, and so no text."""

@@ -70,6 +70,9 @@ class Metadata(NamedTuple):
             rows.keys() >= set(fitting[files[top]]),
             f"{self._place(top)}: this is the row of {files[top]}. Put a header above it.",
         )
+        *titles, header = (sum(map(bool, map(str.strip, row))) for _, row in self.rows[: top + 1])
+        if max(titles, default=0) >= header:
+            report.remarks.append(f"Took the header from {self._place(top)}.")
         if key:
             report.remarks.append(f"Took the files' names from column {key + 1} of {self.name}.")
         self._note_unpaired(sources, rows, files, top, report)

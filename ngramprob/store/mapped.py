@@ -101,7 +101,6 @@ def write_file(path: Path, permissions: int, write: Callable[[BinaryIO], object]
         with open(temporary, "r+b") as output:
             write(output)
             output.flush()
-            written_at = time.perf_counter()
             os.fsync(output.fileno())
         # Mapped before the rename, this is our model even if another count then replaces it.
         file = MappedFile(temporary, os.fspath(path))
@@ -110,6 +109,5 @@ def write_file(path: Path, permissions: int, write: Callable[[BinaryIO], object]
         file.status = status
         if len(file.data) > _ALWAYS_VERIFIED:
             file.vouch()
-            # A later change must leave another time.
-            time.sleep(max(written_at + _TICK - time.perf_counter(), 0))
+            time.sleep(_TICK)
     return file

@@ -20,7 +20,7 @@ _ADDRESS = regex.compile(
     """,
     regex.VERBOSE,
 )
-_SIGN = re.compile(r"@|#|://|\.(?:[a-z]{2,3}/|(?<=[wW]{3}\.))")
+_SIGN = re.compile(r"@|#|://|\.(?:[a-z]++/|(?<=[wW]{3}\.))")
 """Every address has one, so other chunks are passed over: see `treebank_lines` for the gain."""
 
 

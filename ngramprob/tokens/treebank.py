@@ -19,8 +19,9 @@ _QUOTES = {"``": "“", "''": "”"}
 # NLTK sets these marks apart wherever they stand, and only a quote cares whether one is beside it.
 _MARKS = r"\]\[(){}<>;@#$%&*?!`"
 _PIECE_END = rf"""(\n|[{_MARKS}](?<![{_MARKS}'"].)[{_MARKS}]*+(?!['"]))"""
-_LEFT_ALONE = re.compile(r"(?:[\w =+|/\\^~]|\.(?!\.)|-(?!-))*+")  # but for fused words
-_FUSED = re.compile("|".join(FUSED_WORDS.split()))
+# NLTK cuts nothing that has only these, with single periods and hyphens, unless it is a fused word.
+_LEFT_ALONE = re.compile(r"(?:[\w =+|/\\^~]|\.(?!\.)|-(?!-))*+")
+_FUSED = re.compile("|".join(FUSED_WORDS.split()), re.IGNORECASE)
 
 
 def treebank_lines(text: str) -> str:
@@ -37,7 +38,7 @@ def treebank_lines(text: str) -> str:
 
 
 def _may_be_cut(piece: str) -> bool:
-    return not _LEFT_ALONE.fullmatch(piece) or bool(_FUSED.search(piece.lower()))
+    return not _LEFT_ALONE.fullmatch(piece) or bool(_FUSED.search(piece))
 
 
 def _tokenized(pieces: list[str]) -> list[str]:

@@ -51,6 +51,9 @@ def test_sets_of_words_are_events():
     assert die.prob("2").probability == 1 / 6
     assert die.prob("2 4 6 6", any_of=True).probability == 1 / 2
     assert die.prob("2", given="2 4 6").probability == 1 / 3
+    for ask in (die.prob, lambda query, given: die.prob_per(query, "document", given=given)):
+        with pytest.raises(ngramprob.NoAnswerError, match="None of 7 occurs"):
+            ask("2", given="7")
     assert die.prob("1 2", any_of=True, given="2 4 6").probability == 1 / 3
     assert coins.prob("HTT THT TTH", any_of=True).probability == 3 / 8
     with pytest.raises(NoAnswerError):

@@ -6,7 +6,14 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
-from ngramprob.core.arrays import best_first, bounds_of, factorize, locate, sort_with_origins
+from ngramprob.core.arrays import (
+    best_first,
+    bounds_of,
+    factorize,
+    locate,
+    owners_of,
+    sort_with_origins,
+)
 from ngramprob.core.hashing import HashIndex, digests
 
 
@@ -19,6 +26,12 @@ def test_sorting_is_stable_however_wide_the_keys(bits):
     assert ordered.tolist() == sorted(keys.tolist())
     distinct, ranks = factorize(keys, 2)
     assert distinct.tolist() == sorted(set(keys.tolist())) and (distinct[ranks - 2] == keys).all()
+
+
+@given(st.lists(st.integers(0, 3)))
+def test_each_item_knows_its_group(sizes):
+    expected = [group for group, size in enumerate(sizes) for _ in range(size)]
+    assert owners_of(np.array(sizes, np.uint8)).tolist() == expected
 
 
 @pytest.mark.parametrize("size", [0, 5, 1024, 3000, 300_000])

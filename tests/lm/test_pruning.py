@@ -11,7 +11,7 @@ import ngramprob
 from ngramprob import InputError
 from ngramprob.lm.cutoffs import Pruned
 from ngramprob.lm.frequencies import counted_frequencies, modelled_frequencies
-from ngramprob.lm.pruning import _relative_entropy
+from ngramprob.lm.pruning import _greatest, _relative_entropy
 from ngramprob.lm.refitting import _without_floor
 from ngramprob.lm.smoothers import KneserNey
 from ngramprob.lm.tables import reopened, tabulate
@@ -118,6 +118,28 @@ def test_pruning_beats_cutoffs_of_the_same_size_on_held_out_text():
     model.export("full.arpa")
     for source in (model, ngramprob.load("full.arpa")):
         assert perplexity(source, max_ngrams=size) < 0.95 * cutoffs
+
+
+def test_pruning_in_two_goes_is_nearly_as_good_as_in_one():
+    """A pruned model's back-off weights say little of how often its histories occur."""
+    lines = sentences_of(paths=PRIDE)
+    seen = "\n".join(line for number, line in enumerate(lines) if number % 10)
+    model = ngramprob.count(texts=seen, tokenizer="whitespace", order=4)
+    model.export("once.ngp", max_ngrams=15_000)
+    model.export("half.ngp", max_ngrams=80_000)
+    ngramprob.load("half.ngp").export("twice.ngp", max_ngrams=15_000)
+    once, twice = (
+        ngramprob.load(name).perplexity(texts="\n".join(lines[::10])).perplexity
+        for name in ("once.ngp", "twice.ngp")
+    )
+    assert twice < 1.03 * once
+
+
+@pytest.mark.parametrize("count", [1, 900, 1_200_000])
+def test_the_greatest_losses_are_found_slab_by_slab(count):
+    values = np.random.default_rng(count).integers(0, 10**5, 2_500_000).astype(np.float32)
+    found = _greatest(np.split(values, [0, 700]), count)
+    assert np.array_equal(np.sort(found), np.sort(values)[-count:])
 
 
 def test_only_words_that_were_seen_lose_their_floor():

@@ -145,6 +145,7 @@ def test_shards_may_have_different_fields():
         ("My corpus,,2024\n,,\nfile,by,n\na,X,1\nb,X,\n", []),
         ("Project:,Speeches\nfile,by,n\na,X,1\nb,X\n", []),
         ("Names,,Values\nfile,by,n\na,X,1\nb,X,\n", []),
+        ("Name,X,Count\nfile,by,n\na,X,1\nb,X,\n", ["Took the header from m.csv, line 2."]),
         ("Title,,,\n,file,by,n\n,a,X,1\n,b,X,\n", ["Took the files' names from column 2"]),
         ("by,n,file\nX,1,a\nX,,b\n", ["Took the files' names from column 3"]),
         ("file,by,n,\na,X,1,ok\nb,X,,ok\n", ["Left out column 4"]),

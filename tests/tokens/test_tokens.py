@@ -1,5 +1,6 @@
 import re
 import unicodedata
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings, strategies as st
@@ -100,7 +101,8 @@ def test_tokens_are_nltks_own(novel):
 @settings(max_examples=300)
 @given(
     st.lists(
-        st.sampled_from([*"()[<>;@*?!`\"'',:..--7s=+|/\\^~_", "a", "n't", "wanna"]), max_size=9
+        st.sampled_from([*"()[<>;@*?!`\"'',:..--7s=+|/\\^~_", "a", "n't", "wanna", "GİMME"]),
+        max_size=9,
     )
 )
 def test_nltk_gives_the_same_tokens_piece_by_piece(parts):
@@ -149,6 +151,13 @@ def test_long_runs_of_punctuation_are_tokenized(mark):
     run = mark * 50_000
     tokens = "".join(sentences_of(f"A {run} end.")).replace("“", '"').replace("”", '"')
     assert len(tokens.replace(" ", "")) >= len(run) // 2 and tokens.endswith("end .")
+
+
+@pytest.mark.parametrize("lines", [1, 40_000, 700_000])
+def test_a_huge_run_is_placed_after_any_number_of_lines(lines):
+    Path("run.txt").write_text("é\n" * lines + "a " + "x" * (2**20 + 1) + "\nb\n", "utf-8")
+    with pytest.raises(ngramprob.InputError, match=f"line {lines + 1}: more than 1 MB"):
+        ngramprob.count("run.txt")
 
 
 def test_a_huge_run_is_refused_with_its_place_but_not_in_chinese():
