@@ -13,7 +13,7 @@ from ngramprob.lm.tables import ROUNDING, Table, normalised
 _ROUNDS = 4  # more lower a pruned model's perplexity by under 0.2%
 _INERTIA = 0.005  # the share of its old probability that an n-gram keeps, so that none falls to 0
 _OVERRATED = 0.8  # of what <unk> gets: see `_without_floor`
-_SHARPENING = 1.04  # new text backs off to rare words less often than the fit expects
+_SHARPENING = 0.05  # new text backs off to rare words less often than the fit expects
 _TINY = 1e-30
 
 
@@ -37,11 +37,13 @@ class Remnant:
     def unigrams(self) -> Array:
         """New text has more unknown words than a model expects, so <unk> is to lose nothing."""
         unigrams = self._probabilities(1) * _without_floor(self._full, self._frequencies.ngrams[1])
-        unigrams **= _SHARPENING
-        unigrams /= unigrams.sum()
+        kept, full = (sum(each.trie.sizes.values()) for each in (self._linked, self._full.linked))
+        unigrams **= 1 + _SHARPENING * (1 - kept / full)
         unk = self._full.vocabulary.unk
-        unigrams[unk] = max(unigrams[unk], self._old[1][unk])
-        return np.asarray(unigrams / unigrams.sum(), np.float32)
+        unknown, unigrams[unk] = max(unigrams[unk] / unigrams.sum(), self._old[1][unk]), 0
+        unigrams *= (1 - unknown) / unigrams.sum()
+        unigrams[unk] = unknown
+        return unigrams.astype(np.float32)
 
     def _probabilities(self, k: int) -> Array:
         if k == self._full.order:

@@ -30,6 +30,7 @@ def test_a_pruned_model_has_the_size_every_word_and_whole_distributions(text, or
     pruned = exported(source, max_ngrams=size).check()
     assert len(pruned.stored) == size and pruned.words == full.words
     assert pruned.stored.keys() <= full.stored.keys()
+    assert pruned.stored["<unk>",] >= full.stored["<unk>",] * (1 - 1e-5)
 
 
 @given(corpora, st.integers(3, 5), st.randoms(use_true_random=False))
