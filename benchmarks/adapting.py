@@ -31,6 +31,7 @@ def perplexity_of(model):
 
 def prepare():
     """The large corpus without every 50th line, which is held out; and Portuguese novels."""
+    run(f"rm -f {SCRATCH}")
     run("awk 'NR % 50' tokens.txt > general.txt && awk '!(NR % 50)' tokens.txt > adapting-test.txt")
     run(f"{N} tokenize machado.txt > domain.txt")
     for name in ("general", "domain"):
