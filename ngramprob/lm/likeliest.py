@@ -10,7 +10,7 @@ from ngramprob.core.arrays import Array, best_first, run_heads
 from ngramprob.corpus.vocabulary import MISSING
 from ngramprob.lm.language_model import Fallback, LanguageModel
 
-_REMEMBERED = 1024  # contexts, which saves a fifth of a call on 15M tokens
+_REMEMBERED = 1024  # contexts, which saves about a quarter of a call on 15M tokens
 
 
 class _Followers(NamedTuple):
