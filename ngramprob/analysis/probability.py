@@ -74,12 +74,10 @@ def _columns(estimates: Estimates) -> dict[str, Column]:
 def _whole(numbers: Array) -> Values:
     """Counts as integers, with None for NaN."""
     is_missing = np.isnan(numbers)
-    if (missing := np.count_nonzero(is_missing)) == len(numbers):
+    if is_missing.all():
         return numbers
-    if not missing:
-        return numbers.astype(np.int64)
     whole = np.where(is_missing, 0, numbers).astype(np.int64)
-    return list(np.where(is_missing, np.array(None), whole))
+    return np.where(is_missing, np.array(None), whole).tolist() if is_missing.any() else whole
 
 
 def _blank_where_faulty(queries: Sequence[Query], estimates: Estimates) -> Estimates:

@@ -34,9 +34,7 @@ def bounds_of(sizes: Array) -> Array:
 
 def owners_of(sizes: Array) -> Array:
     """The group of each item, for groups of these sizes laid end to end: 2 0 1 → 0 0 2."""
-    stops = np.cumsum(sizes, dtype=np.int64)
-    stopping = np.bincount(stops)[:-1]  # how many groups stop before each item
-    return np.cumsum(stopping, out=stopping)
+    return np.repeat(np.arange(len(sizes)), sizes)
 
 
 def ranges(starts: Array, sizes: Array) -> Array:

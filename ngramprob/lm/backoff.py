@@ -23,7 +23,7 @@ class Backoff(LanguageModel):
     name = "arpa"
     formula, backoff_formula = "{own}", "{rest} × {lower}"
     absent = math.nan
-    is_mixture = has_every_suffix = False
+    is_mixture = False
     zero = 1e-90  # 10 ** LOG10_OF_ZERO, times any back-off weights
 
     def __init__(

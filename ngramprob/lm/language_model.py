@@ -74,8 +74,6 @@ class LanguageModel(ABC):
     """For showing the working. Its fields are own, rest, lower, and those of `figures`."""
     backoff_formula: str | None = None
     """Takes its place where a model that is no mixture backs off."""
-    has_every_suffix = True
-    """Whether it stores each of its n-grams without the first word too, as any text has them."""
     has_seen_unknown = False
     """Whether <unk> stood in the corpus as a word."""
     zero = 0.0

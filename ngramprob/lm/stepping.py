@@ -24,23 +24,16 @@ class Stepper:
         self.start: State = (model.vocabulary.bos,)[: self._reach]
         self._unigrams = model.unigrams.data
         self._orders = [_terms_at(model, k) for k in range(2, model.order + 1)]
-        self._has_every_suffix = model.has_every_suffix
         self._unseen = (MISSING, *model.unseen_context)
 
     def step(self, state: Sequence[int], word: int) -> tuple[float, State]:
-        """P(word | state), and the state after the word. The word is a known one, and not <s>.
-
-        Once an n-gram is MISSING, the word is like any other that never followed the longer
-        contexts, and is not searched for. That saves nearly a tenth of `score` on new text.
-        """
+        """P(word | state), and the state after the word. The word is a known one, and not <s>."""
         probability: float = self._unigrams[word]
         nodes: State = (word,)
         for context, terms in zip(state, self._orders):  # noqa: B905 - a state may be shorter
             node, own, rest = terms(context, word) if context != MISSING else self._unseen
             probability = own + rest * probability
             nodes += (node,)
-            if node == MISSING and self._has_every_suffix:
-                word = MISSING
         return probability, nodes[: self._reach]
 
     def after(self, history: Sequence[int], word: int) -> float:
@@ -58,7 +51,7 @@ def _terms_at(model: LanguageModel, k: int) -> Callable[[int, int], tuple[int, f
     @lru_cache(_REMEMBERED)
     def terms(context: int, word: int) -> tuple[int, float, float]:
         """The k-gram's node, `own` and `rest`."""
-        node = MISSING if word == MISSING else child(k, context, word)
+        node = child(k, context, word)
         of_ngram = absent if node == MISSING else of_ngrams[node]
         try:
             own, rest = estimate(k, of_ngram, [column[context] for column in of_contexts])

@@ -1,6 +1,6 @@
 """The four tokenizers. Chunks of text in; the tokens and sentence flags of each out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 import regex
@@ -51,38 +51,28 @@ def tokenize_cleaned(chunks: list[str], settings: Settings) -> list[Chunk]:
     joined = "\n".join(chunks)
     hidden, found_addresses = addresses.hide(clean(joined) if settings.pretokenized else joined)
     marked = mark(hidden, settings.abbreviations)
-    texts = marked.split("\n")
-    split: list[tuple[list[str], tuple[int, ...]]]
     if settings.pretokenized:
-        split = [([chunk], ()) for chunk in chunks]
+        pieces = iter([[chunk] for chunk in chunks])
     else:
         spaced = _TOKENIZERS[settings.tokenizer](marked.replace(BREAK, "\n"))
         lines = addresses.restore(spaced, found_addresses).split("\n")
         pieces = map(_characters if settings.tokenizer == "chars" else str.split, lines)
-        split = [
-            _over_breaks(text, pieces) if BREAK in text else (next(pieces), ()) for text in texts
-        ]
 
     results = []
-    for chunk, text, (tokens, breaks) in zip(chunks, texts, split, strict=True):
+    for chunk, text in zip(chunks, marked.split("\n"), strict=True):
         flags = describe(text, settings.abbreviations)
+        tokens, breaks = next(pieces), []
+        for _ in range(0 if settings.pretokenized else text.count(BREAK)):
+            if tokens:
+                breaks.append(len(tokens) - 1)
+            tokens += next(pieces)
         symbol = chunk.lower() if settings.lower else chunk
         if symbol in (BOS, EOS):
             tokens, flags = [], flags | MARKER
         elif symbol == UNK:
             tokens = [UNK]
-        results.append(Chunk(tokens, breaks, flags))
+        results.append(Chunk(tokens, tuple(breaks), flags))
     return results
-
-
-def _over_breaks(text: str, pieces: Iterator[list[str]]) -> tuple[list[str], tuple[int, ...]]:
-    """A chunk's tokens and breaks. `pieces` give the tokens from one BREAK to the next."""
-    tokens, breaks = next(pieces), []
-    for _ in range(text.count(BREAK)):
-        if tokens:
-            breaks.append(len(tokens) - 1)
-        tokens += next(pieces)
-    return tokens, tuple(breaks)
 
 
 def _characters(line: str) -> list[str]:
