@@ -96,6 +96,11 @@ def intern(strings: Strings) -> tuple[Strings, Array]:
     return encoded.dictionary, to_numpy(encoded.indices)
 
 
+def indices_in(strings: Strings, listed: Strings) -> Array:
+    """The index of each string's first occurrence in a list, or -1."""
+    return to_numpy(pc.index_in(strings, listed).fill_null(to_arrow(np.array([-1], np.int32))[0]))
+
+
 def transform(strings: Strings, change: Callable[[str], str]) -> Strings:
     """Apply a function of text, which must leave newlines alone, to all strings in one call."""
     return from_lines(change(str(to_lines(strings).data, "utf-8")).encode())

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
+import regex
 
 from ngramprob.core import strings
-from ngramprob.core.arrays import Array, ranges
+from ngramprob.core.arrays import Array, locate, ranges
 from ngramprob.core.scripts import UNSPACED
 from ngramprob.core.strings import Strings
 from ngramprob.tokens import wordlists
@@ -20,9 +21,12 @@ from ngramprob.tokens.cleaning import HYPHENS, SOFT_HYPHEN
 from ngramprob.tokens.lexicon import Lexicon
 from ngramprob.tokens.mending import LooseEnds, Part
 
-_FIRST_HALF = rf"[\pL\pM][{HYPHENS}][ \t]*\n[ \t\f]*$"
-_SECOND_HALF = r"^[\pL\pN]"
-_CONJUNCTION = rf"^(?:{'|'.join(map(re.escape, wordlists.CONJUNCTIONS.split()))})\s"
+_FIRST_HALF = regex.compile(rf"(?r)[\pL\pM][{HYPHENS}][ \t]*\n[ \t\f]*")  # matched from the end
+_SOFT_HALF = regex.compile(rf"(?r){SOFT_HYPHEN}\s*")
+_SECOND_HALF = regex.compile(rf"(?V1)[\pL\pN--[{UNSPACED}]]")
+_CONJUNCTION = regex.compile(
+    rf"(?a)(?:{'|'.join(map(re.escape, wordlists.CONJUNCTIONS.split()))})\s"
+)
 
 
 class Breaks(NamedTuple):
@@ -41,25 +45,30 @@ NONE = Breaks(np.zeros(0, np.int64), strings.from_list([]), np.zeros(0, np.int64
 
 def find_breaks(distinct: Strings, chunks: Array, lasts: Array) -> Breaks:
     """`chunks` are indices of `distinct`, and those at `lasts` end a document."""
-    is_first_half = _matches(distinct, _FIRST_HALF)
+    trimmed = pc.ascii_rtrim_whitespace(distinct)
+    is_first_half = np.any([strings.to_numpy(pc.ends_with(trimmed, end)) for end in HYPHENS], 0)
+    rows = np.flatnonzero(is_first_half)
+    is_first_half[rows] = _matches(strings.take(distinct, rows), _FIRST_HALF)
     if not is_first_half.any():
         return NONE
     places = np.flatnonzero(is_first_half.take(chunks))
-    places = places[~np.isin(places, lasts)]
+    places = places[locate(lasts, places) < 0]
     seconds = strings.take(distinct, chunks.take(places + 1))
-    is_soft = _matches(strings.take(distinct, chunks.take(places)), rf"{SOFT_HYPHEN}\s*$")
+    is_soft = _matches(strings.take(distinct, chunks.take(places)), _SOFT_HALF)
     is_suspended = _matches(seconds, _CONJUNCTION) & ~is_soft
-    is_word = _matches(seconds, _SECOND_HALF) & ~_matches(seconds, f"^[{UNSPACED}]")
+    is_word = _matches(seconds, _SECOND_HALF)
     suspended, places = places[is_suspended], places[is_word & ~is_suspended]
-    places = places[~np.isin(places - 1, places)]  # a second half is not also a first
-    firsts = pc.ascii_rtrim_whitespace(strings.take(distinct, chunks.take(places)))
+    places = places[locate(places, places - 1) < 0]  # a second half is not also a first
+    firsts = strings.take(trimmed, chunks.take(places))
     seconds = strings.take(distinct, chunks.take(places + 1))
     wholes = [strings.join(first, seconds) for first in (firsts, pc.utf8_rtrim(firsts, HYPHENS))]
     return Breaks(places, strings.concatenate(wholes), suspended)
 
 
-def _matches(texts: Strings, pattern: str) -> Array:
-    return strings.to_numpy(pc.match_substring_regex(texts, pattern))
+def _matches(texts: Strings, pattern: regex.Pattern[str]) -> Array:
+    return np.array(
+        [bool(pattern.match(text, concurrent=False)) for text in texts.to_pylist()], bool
+    )
 
 
 def differences(
@@ -108,12 +117,14 @@ def _occur_in_own_part(
 ) -> Array:
     if len(places) == 0:
         return np.zeros(0, bool)
-    _, caseless = strings.intern(pc.utf8_lower(words))
-    hits = np.flatnonzero(np.isin(caseless, caseless.take(wanted)).take(ids))
+    lowered = pc.utf8_lower(words)
+    # Only the few wanted words are told apart; all others are -1.
+    caseless = strings.indices_in(lowered, strings.take(lowered, wanted))
+    hits = np.flatnonzero((caseless >= 0).take(ids))
 
     def keys(at: Array, word_ids: Array) -> Array:
         """One number for a part and a word."""
-        keyed: Array = parts.searchsorted(at, "right") * len(words) + caseless.take(word_ids)
+        keyed: Array = parts.searchsorted(at, "right") * len(wanted) + caseless.take(word_ids)
         return keyed
 
-    return np.isin(keys(places, wanted), keys(hits, ids.take(hits)))
+    return locate(np.sort(keys(hits, ids.take(hits))), keys(places, wanted)) >= 0

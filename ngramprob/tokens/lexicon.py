@@ -1,25 +1,21 @@
 """The distinct chunks of a block in; the tokens and flags of each out, as arrays."""
 
-import threading
-from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
 from ngramprob.core import strings
-from ngramprob.core.arrays import Array, bounds_of, ranges, slabs
-from ngramprob.core.settings import GAP, Settings, lowercase
+from ngramprob.core.arrays import Array, bounds_of, ranges
+from ngramprob.core.settings import Settings, lowercase
 from ngramprob.core.strings import Strings
 from ngramprob.tokens.cleaning import MAY_CHANGE
 from ngramprob.tokens.flags import SPACED
 from ngramprob.tokens.marking import describe_space
 from ngramprob.tokens.numbering import number_words
 from ngramprob.tokens.shapes import filled, shapes_of
-from ngramprob.tokens.tokenizers import Chunk, clean_for, spaces_of, tokenize_cleaned
-
-_SHAPES_REMEMBERED = 200_000
+from ngramprob.tokens.templates import template_store
+from ngramprob.tokens.tokenizers import clean_for, spaces_of
 
 
 class Lexicon(NamedTuple):
@@ -40,33 +36,22 @@ def build_lexicon(chunks: Strings, settings: Settings) -> Lexicon:
     bodies, space_flags = _without_spaces(chunks, settings)
     bodies, body_ids = strings.intern(bodies)
     shapes, plain_words = shapes_of(_cleaned(bodies, settings), settings)
-    shapes, shape_ids = strings.intern(shapes)
-    parsed = _tokenize_shapes(shapes.to_pylist(), settings)
-
-    # Every chunk's tokens are followed by a gap for `chars`, to be used where a space follows.
-    gap = [GAP] if settings.tokenizer == "chars" else []
-    templates = list(chain.from_iterable(shape.tokens + gap for shape in parsed))
-    shape_sizes = np.array([len(shape.tokens) + len(gap) for shape in parsed], np.int64)
-    shape_firsts = bounds_of(shape_sizes)
-    breaks = np.zeros(len(templates), bool)
-    breaks[[shape_firsts[i] + at for i, shape in enumerate(parsed) for at in shape.breaks]] = True
-
-    sizes = shape_sizes.take(shape_ids)
-    slots = ranges(shape_firsts.take(shape_ids), sizes)
-    words, tokens = number_words(filled(strings.from_list(templates), slots, plain_words), None)
+    templates, rows = template_store(settings).of(shapes)
+    lines, _ = strings.uncut(strings.take(templates.lines, rows))
+    words, tokens = number_words(filled(lines, plain_words), None)
     if settings.lower:
         words, lowered = number_words(strings.transform(words, lowercase), None)
         tokens = lowered.take(tokens)
 
-    flags = np.array([shape.flags for shape in parsed], np.uint32).take(shape_ids)
+    sizes, gaps = templates.sizes.take(rows), int(settings.tokenizer == "chars")
     widths = strings.to_numpy(pc.utf8_length(bodies)).take(body_ids) + (space_flags & SPACED != 0)
     return Lexicon(
         words,
         tokens,
-        breaks.take(slots),
+        templates.breaks.take(ranges(bounds_of(templates.sizes).take(rows), sizes)),
         bounds_of(sizes).take(body_ids),
-        (sizes - len(gap)).astype(np.int32).take(body_ids),
-        flags.take(body_ids) | space_flags,
+        (sizes - gaps).take(body_ids),
+        templates.flags.take(rows).take(body_ids) | space_flags,
         np.minimum(widths, 255).astype(np.uint8),
     )
 
@@ -88,26 +73,3 @@ def _cleaned(bodies: Strings, settings: Settings) -> Strings:
     choices = np.arange(len(bodies))
     choices[rows] = len(bodies) + np.arange(len(rows))
     return strings.take(strings.concatenate([bodies, changed]), choices)
-
-
-_tokenizing = threading.Lock()
-
-
-@lru_cache(maxsize=1)
-def _known_shapes(settings: Settings) -> dict[str, Chunk]:
-    return {}
-
-
-def _tokenize_shapes(shapes: list[str], settings: Settings) -> list[Chunk]:
-    """Tokenize the shapes that no recent block has held. One thread at a time: this is Python.
-
-    Remembering them saves 5% of the time, and 9% of the processor's, for 20 MB of manuals.
-    """
-    with _tokenizing:
-        known = _known_shapes(settings)
-        if len(known) > _SHAPES_REMEMBERED:
-            known.clear()
-        new = [shape for shape in shapes if shape not in known]
-        for part in slabs(len(new), 1 << 14):
-            known.update(zip(new[part], tokenize_cleaned(new[part], settings), strict=True))
-        return [known[shape] for shape in shapes]

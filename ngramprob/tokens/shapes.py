@@ -8,7 +8,6 @@ That saves most of a count's time: 20 MB of manuals have 29,000 shapes for 255,0
 A rule that looks into a word needs a line in `_must_stay`, so that the word stays in the shape.
 """
 
-import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ import pyarrow.compute as pc
 import regex
 
 from ngramprob.core import strings
-from ngramprob.core.arrays import Array, bounds_of, factorize, ranges
+from ngramprob.core.arrays import Array, factorize
 from ngramprob.core.scripts import UNSPACED
 from ngramprob.core.settings import Settings
 from ngramprob.core.strings import Strings
@@ -32,7 +31,6 @@ _KIND = regex.compile(
     regex.VERBOSE,
 )
 _STAND_INS = [first + FI + last for first in "xX0ก" for last in "x0"]
-_STAND_IN = re.compile(f"(.{FI}.)")
 
 
 class Shapes(NamedTuple):
@@ -46,13 +44,9 @@ def shapes_of(chunks: Strings, settings: Settings) -> Shapes:
         return Shapes(chunks, chunks[:0])
     runs = _Runs(strings.to_lines(chunks))
     starts, stops = _joined(runs, ~_must_stay(runs, settings), settings)
-    # Cut the text into gap, word, gap, … gap, and put it together again with stand-ins.
     pieces = _alternating(runs.data, starts, stops)
-    choices = np.arange(len(pieces))
-    choices[1::2] = len(pieces) + _stand_ins(runs, starts, stops)
-    shaped = strings.take(strings.concatenate([pieces, strings.from_list(_STAND_INS)]), choices)
-    words = strings.take(pieces, np.arange(1, len(pieces), 2))
-    return Shapes(strings.from_lines(strings.uncut(shaped)[0]), words)
+    shapes = _with_words(pieces, strings.from_list(_STAND_INS), _stand_ins(runs, starts, stops))
+    return Shapes(shapes, _words_among(pieces))
 
 
 def _stand_ins(runs: "_Runs", starts: Array, stops: Array) -> Array:
@@ -71,28 +65,33 @@ def _is_one_of(data: Array, marks: str) -> Array:
     return found
 
 
-def filled(templates: Strings, chosen: Array, words: Strings) -> Strings:
-    """The `chosen` tokens of shapes, with the words, in order, in place of their stand-ins."""
+def filled(lines: Array, words: Strings) -> Strings:
+    """The lines of some UTF-8, with the words, in order, in place of their stand-ins."""
     if len(words) == 0:
-        return strings.take(templates, chosen)
-    # Each distinct template is cut into pieces: the stand-ins, and the text between them.
-    distinct, indices = strings.intern(templates)
-    cut = [list(filter(None, _STAND_IN.split(template))) for template in distinct.to_pylist()]
-    pieces = [piece for own in cut for piece in own]
-    sizes = np.array([len(own) for own in cut])
-    chosen = indices.take(chosen)
-    choices = ranges(bounds_of(sizes).take(chosen), sizes.take(chosen))
-    is_stand_in = np.array([FI in piece for piece in pieces])
-    choices[is_stand_in.take(choices)] = len(pieces) + np.arange(len(words))
-    spelled = strings.take(strings.concatenate([strings.from_list(pieces), words]), choices)
-    data, bounds = strings.uncut(spelled)
-    return strings.cut(data, bounds.take(bounds_of(sizes.take(chosen))))
+        return strings.from_lines(lines)
+    first, second, third = FI.encode()
+    middles = np.flatnonzero((lines[:-2] == first) & (lines[1:-1] == second) & (lines[2:] == third))
+    starts = middles - np.where(lines.take(middles - 1) < 0x80, 1, len("ก".encode()))
+    pieces = _alternating(lines, starts, middles + len(f"{FI}x".encode()))
+    return _with_words(pieces, words, np.arange(len(words)))
 
 
 def _alternating(data: Array, starts: Array, stops: Array) -> Strings:
-    """A text cut so that the given stretches are its entries 1, 3, 5, …"""
+    """A text cut into gap, word, gap, … gap, where the words are the given stretches."""
     cuts = np.column_stack([starts, stops]).ravel()
     return strings.cut(data, np.concatenate([[0], cuts, [len(data)]]))
+
+
+def _words_among(pieces: Strings) -> Strings:
+    return strings.take(pieces, np.arange(1, len(pieces), 2))
+
+
+def _with_words(pieces: Strings, words: Strings, chosen: Array) -> Strings:
+    """The lines that a text's pieces make, with the `chosen` words in place of their own."""
+    choices = np.arange(len(pieces))
+    choices[1::2] = len(pieces) + chosen
+    rejoined = strings.take(strings.concatenate([pieces, words]), choices)
+    return strings.from_lines(strings.uncut(rejoined)[0])
 
 
 class _Runs:
@@ -102,8 +101,7 @@ class _Runs:
         self.data, self.kinds = data, _kinds_of_bytes(data)
         edges = np.flatnonzero(np.diff(self.kinds < _OTHER, prepend=False))
         self.starts, self.stops = edges[::2], edges[1::2]
-        pieces = _alternating(data, self.starts, self.stops)
-        self.words = strings.take(pieces, np.arange(1, len(pieces), 2))
+        self.words = _words_among(_alternating(data, self.starts, self.stops))
         self.first_kinds = self.kinds.take(self.starts)
         self.previous, self.next = data.take(self.starts - 1), data.take(self.stops)
         self.is_linked = np.roll(self.starts, -1) == self.stops + 1
@@ -145,9 +143,7 @@ def _kind_of(code: int) -> int:
 def _must_stay(runs: _Runs, settings: Settings) -> Array:
     """Which runs some rule might treat otherwise than a stand-in."""
     lists = _listed_words(settings.abbreviations)
-    rows = pc.index_in(pc.utf8_lower(runs.words), lists.words)
-    listed = np.zeros(len(rows), np.uint8)
-    listed[strings.to_numpy(rows.is_valid())] = lists.roles[strings.to_numpy(rows.drop_null())]
+    listed = lists.roles.take(strings.indices_in(pc.utf8_lower(runs.words), lists.words))
 
     def has(role: int) -> Array:
         found: Array = listed & role != 0
@@ -201,9 +197,10 @@ def _joined(runs: _Runs, is_plain: Array, settings: Settings) -> tuple[Array, Ar
 class _Lists(NamedTuple):
     words: Strings
     roles: Array
+    """Of each word; and at the end none, for the words that are not listed."""
 
 
 @lru_cache(maxsize=1)
 def _listed_words(extra_abbreviations: tuple[str, ...]) -> _Lists:
     named = roles.word_roles(extra_abbreviations)
-    return _Lists(strings.from_list(list(named)), np.array(list(named.values()), np.uint8))
+    return _Lists(strings.from_list(list(named)), np.array([*named.values(), 0], np.uint8))
