@@ -97,7 +97,7 @@ def factorize(keys: Array, first: int = 0) -> tuple[Array, Array]:
     distinct = ordered.take(np.flatnonzero(heads))
     ranks = heads.astype(np.int64)
     ranks[:1] = first
-    ordered[origins] = np.cumsum(ranks, out=ranks)
+    ordered[origins] = np.cumsum(ranks)
     return distinct, ordered
 
 
@@ -115,13 +115,18 @@ def search(table: Array, keys: Array) -> Array:
     """`locate` for keys that are sorted, or few."""
     if len(table) == 0:
         return np.full(len(keys), -1)
-    is_few = min(len(keys), len(table)) < _FEW
-    places = table.searchsorted(keys) if is_few else _bisect_together(table, keys)
-    return np.where(table.take(places, mode="clip") == keys, places, -1)
+    if min(len(keys), len(table)) >= _FEW:
+        return _bisect_together(table, keys)
+    return _confirmed(table, keys, table.searchsorted(keys))
+
+
+def _confirmed(table: Array, keys: Array, places: Array) -> Array:
+    """The places at which the table has their keys, and -1 for the others."""
+    return np.where(table.take(places, mode="clip") == keys, places.clip(max=len(table) - 1), -1)
 
 
 def _bisect_together(table: Array, keys: Array) -> Array:
-    """For each of some sorted keys, a place in a table: its own, if it has one.
+    """`search` for many keys.
 
     `searchsorted` waits for memory at every step. Here each step is taken by all keys at once,
     and the first steps are spared by finding a few evenly spaced entries among the keys.
@@ -137,11 +142,12 @@ def _bisect_together(table: Array, keys: Array) -> Array:
     starts = keys.searchsorted(table.take(posts))
     starts[0] = 0
     places = np.repeat(posts, run_lengths(starts, len(keys)))
-    for part in slabs(len(keys), 1 << 15):
+    for part in slabs(len(keys), 1 << 14):
         own, wanted = places[part], keys[part]
         for step in (1 << bit for bit in reversed(range(steps))):
             own += (table[step:].take(own, mode="clip") <= wanted) * narrowest(step).type(step)
-    return places.clip(max=last)
+        places[part] = _confirmed(table, wanted, own)
+    return places
 
 
 def pick(values: Array, indices: Array) -> Array:
