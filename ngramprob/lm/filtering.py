@@ -22,7 +22,6 @@ from ngramprob.core.wording import plain
 from ngramprob.lm.language_model import Fallback, LanguageModel
 from ngramprob.lm.ranking import Quota, lowest
 from ngramprob.lm.scoring import cross_entropy_differences, score_lines
-from ngramprob.reading.decoding import each_line
 from ngramprob.reading.fields import folded, text_field
 from ngramprob.reading.file import Job
 from ngramprob.reading.lines import Batch, written_lines
@@ -94,7 +93,7 @@ class Criteria:
 class _Lines(NamedTuple):
     """What writing a batch takes."""
 
-    written: list[str]
+    written: bytes
     encoding: str
     file_start: bytes
     """Empty unless these are the file's first lines."""
@@ -102,11 +101,11 @@ class _Lines(NamedTuple):
 
 
 def filter_lines(paths: Path | Iterable[Path], job: Job, criteria: Criteria) -> Iterator[bytes]:
-    encoders: dict[str, Callable[[str], bytes]] = {}
+    encoders: dict[str, Callable[[bytes], bytes]] = {}
 
     def scored(batch: Batch) -> tuple[_Lines, Array]:
         decoder, start = batch.file.decoder, batch.file.start[:4] if batch.is_first else b""
-        encoders[decoder.encoding] = decoder.encode
+        encoders[decoder.encoding] = decoder.as_written
         lines = _Lines(batch.written, decoder.encoding, start, criteria.field_in(batch))
         return lines, criteria.scores(batch.texts, job.settings)
 
@@ -114,15 +113,15 @@ def filter_lines(paths: Path | Iterable[Path], job: Job, criteria: Criteria) -> 
     unended = b""  # the line end that the last file's last line lacked
     for batch, scores in lowest(batches, criteria.best) if criteria.best else batches:
         is_kept = ~np.isnan(scores)
-        lines: Iterable[str] = compress(each_line(batch.written), is_kept.tolist())
+        lines: Iterable[bytes] = compress(batch.written.splitlines(True), is_kept.tolist())
         if criteria.add_score:
             pairs = zip(lines, scores[is_kept].tolist(), strict=True)
             lines = [_with_score(line, score, batch.field) for line, score in pairs]
         mark = _byte_order_mark(batch.file_start, is_kept[0])
-        kept, encode = "".join(lines), encoders[batch.encoding]
+        kept, encode = b"".join(lines), encoders[batch.encoding]
         if kept or mark:
             yield unended + mark + encode(kept)
-            unended = b"" if kept[-1:] in "\r\n" else encode("\n")
+            unended = b"" if kept[-1:] in b"\r\n" else encode(b"\n")
 
 
 def _byte_order_mark(start: bytes, is_first_line_kept: bool) -> bytes:
@@ -132,9 +131,14 @@ def _byte_order_mark(start: bytes, is_first_line_kept: bool) -> bytes:
     return start[:2] if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else b""
 
 
-def _with_score(line: str, score: float, field: str | None) -> str:
+def _with_score(line: bytes, score: float, field: str | None) -> bytes:
     if field is None:
-        return f"{plain(score)}\t{line}"
+        return f"{plain(score)}\t".encode() + line
+    record = _with_field(line.decode(errors="surrogatepass"), score, field)
+    return record.encode(errors="surrogatepass")
+
+
+def _with_field(line: str, score: float, field: str) -> str:
     value = json.dumps(score if math.isfinite(score) else None)
     escaped, bare = _spellings(field)
     if (escaped in line or bare in line) and (earlier := _earlier_score(line, field)):

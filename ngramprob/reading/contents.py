@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ngramprob.core.arrays import Array
+from ngramprob.reading.decoding import gathered
 from ngramprob.reading.passages import Passage
 
 if TYPE_CHECKING:
@@ -11,9 +12,13 @@ if TYPE_CHECKING:
 
 
 class Document(NamedTuple):
-    """A text of any length, in pieces."""
+    """A text of any length, in pieces of UTF-8."""
 
-    pieces: Iterable[str]
+    pieces: Iterable[bytes]
+
+    @classmethod
+    def of(cls, pieces: Iterable[str]) -> "Document":
+        return cls(piece.encode(errors="replace") for piece in gathered(pieces))
 
 
 class Record(NamedTuple):

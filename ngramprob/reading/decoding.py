@@ -1,4 +1,4 @@
-"""Pieces of bytes in; pieces of text, or its lines, out."""
+"""Pieces of bytes in any encoding in; pieces of UTF-8 or of text, or its lines, out."""
 
 import codecs
 import io
@@ -6,11 +6,15 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
-from typing import Any
+from typing import Any, AnyStr
 
+import numpy as np
 import webencodings
 
 from ngramprob.core.errors import InputError
+from ngramprob.reading.streams import peek
+
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 class EncodingError(InputError):
@@ -46,6 +50,8 @@ class Decoder:
 
     def __init__(self, name: str, encoding: str, errors: str = "strict") -> None:
         self._name, named = name, _encoding(encoding)
+        self._expects_utf8 = named.codec_info.name == "utf-8" and errors == "strict"
+        self._surrogates = "replace" if errors == "strict" else "surrogatepass"
         if named.codec_info.name.startswith("utf-32"):
             # Its byte-order mark begins as UTF-16's does, which webencodings would go by.
             self._decoder = named.codec_info.incrementaldecoder(errors)
@@ -58,34 +64,52 @@ class Decoder:
         """The encoding in use, once decoding has begun."""
         return str(self._decoder.encoding.codec_info.name)
 
-    def encode(self, text: str) -> bytes:
-        """The bytes that some of the decoded text came from."""
+    def as_written(self, data: bytes) -> bytes:
+        """The bytes that some of the UTF-8 from `recode` came from."""
+        text = data.decode(errors="surrogatepass")
         return bytes(self._decoder.encoding.codec_info.encode(text, "surrogateescape")[0])
 
-    def decode(self, pieces: Iterable[bytes], keep_line_ends: bool = False) -> Iterator[str]:
-        """Pieces of text, with every kind of line end as LF unless they are to be kept."""
+    def decode(self, pieces: Iterable[bytes]) -> Iterator[str]:
+        """Pieces of text, with every kind of line end as LF."""
+        return as_text(self.recode(pieces))
+
+    def recode(self, pieces: Iterable[bytes], keep_line_ends: bool = False) -> Iterator[bytes]:
+        """The same text as UTF-8, whose pieces may end inside a character, but not inside CRLF."""
+        # As Latin-1, the bytes are only copied, and line ends are the same bytes as in UTF-8.
         newlines = io.IncrementalNewlineDecoder(None, translate=not keep_line_ends)
-        line, text = 1, ""
+        line = 1
         try:
-            for piece in pieces:
-                line += text.count("\n")
-                # The decoder waits for three bytes to look for a mark; a typed "I\n" has none.
-                is_short_line = self._decoder.encoding is None and piece.endswith(b"\n")
-                text = ""  # so that a fault in this piece does not count the last one again
-                text = newlines.decode(
-                    self._decoder.decode(piece, is_short_line and len(piece) < 3)
-                )
-                yield text
-            if rest := newlines.decode(self._decoder.decode(b"", True), final=True):
-                yield rest
+            for data in self._as_utf8(pieces):
+                data = newlines.decode(data.decode("latin-1")).encode("latin-1")
+                line += count_lines(data)
+                yield data
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
-                text += error.object[: error.start].decode(self.encoding, "ignore")
-            line += len(re.findall(r"\r\n?|\n", text))
+                text = error.object[: error.start].decode(self.encoding, "ignore")
+                line += len(re.findall(r"\r\n?|\n", text))
             raise EncodingError(
                 f"{self._name}, line {line}: this is not valid {self.encoding.upper()}. "
                 "Name the file's encoding, as in --encoding cp1252."
             ) from None
+        if rest := newlines.decode("", final=True):
+            yield rest.encode()
+
+    def _as_utf8(self, pieces: Iterable[bytes]) -> Iterator[bytes]:
+        """UTF-8 with no mark is checked and passed on, which saves a tenth of `score`."""
+        start, pieces = peek(iter(pieces), 3, is_live=True)
+        is_utf8 = self._expects_utf8 and len(start) >= 3 and not start.startswith(_BYTE_ORDER_MARKS)
+        for piece in pieces:
+            # The decoder waits for three bytes to look for a mark; a typed "I\n" has none.
+            is_short_line = self._decoder.encoding is None and piece.endswith(b"\n")
+            text = self._decoder.decode(piece, is_short_line and len(piece) < 3)
+            yield piece if is_utf8 else text.encode(errors=self._surrogates)
+        if rest := self._decoder.decode(b"", True):
+            yield rest.encode(errors=self._surrogates)
+
+
+def as_text(pieces: Iterable[bytes]) -> Iterator[str]:
+    """Of what `Decoder.recode` gives."""
+    return codecs.iterdecode(pieces, "utf-8", "surrogatepass")
 
 
 def leniently_decoded(data: bytes, encoding: str) -> str:
@@ -93,26 +117,51 @@ def leniently_decoded(data: bytes, encoding: str) -> str:
     named = _encoding(encoding)
     if named.codec_info.name.startswith("utf-32"):
         return with_newlines(data.decode(encoding, "replace"))
-    return with_newlines(webencodings.decode(data, named, "replace")[0])
+    return with_newlines(str(webencodings.decode(data, named, "replace")[0]))
 
 
-def with_newlines(text: str) -> str:
+def count_lines(data: bytes, end: str = "\n") -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(end)))
+
+
+def _lf_and_cr(text: AnyStr) -> tuple[AnyStr, AnyStr]:
+    return ("\n", "\r") if isinstance(text, str) else (b"\n", b"\r")
+
+
+def with_newlines(text: AnyStr) -> AnyStr:
     """Every kind of line end as LF."""
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    lf, cr = _lf_and_cr(text)
+    return text.replace(cr + lf, lf).replace(cr, lf) if cr in text else text
 
 
-def whole_lines(pieces: Iterable[str]) -> Iterator[str]:
+def whole_lines(pieces: Iterable[AnyStr]) -> Iterator[AnyStr]:
     """Regroup pieces of text so that each ends at a line end, or at the end of all text."""
-    held: list[str] = []
+    held: list[AnyStr] = []
     for piece in pieces:
-        stop = piece.rfind("\n") + 1
-        stop = max(stop, piece.rfind("\r", stop) + 1)
+        lf, cr = _lf_and_cr(piece)
+        stop = piece.rfind(lf) + 1
+        stop = max(stop, piece.rfind(cr, stop) + 1)
         if stop:
-            yield "".join([*held, piece[:stop]])
+            held.append(piece[:stop])
+            yield piece[:0].join(held)
             held = []
         held.append(piece[stop:])
-    if rest := "".join(held):
-        yield rest
+    if any(held):
+        yield held[0][:0].join(held)
+
+
+def gathered(pieces: Iterable[AnyStr]) -> Iterator[AnyStr]:
+    """The same text in pieces of 64 KB or more, but for the last."""
+    held: list[AnyStr] = []
+    size = 0
+    for piece in pieces:
+        held.append(piece)
+        size += len(piece)
+        if size >= 1 << 16:
+            yield piece[:0].join(held)
+            held, size = [], 0
+    if size:
+        yield held[0][:0].join(held)
 
 
 def each_line(pieces: Iterable[str]) -> Iterator[str]:

@@ -11,7 +11,7 @@ from ngramprob.core.errors import InputError
 from ngramprob.core.escaping import shortened
 from ngramprob.reading.contents import Record
 from ngramprob.reading.file import File
-from ngramprob.reading.limits import LONGEST_RUN, checked_utf8
+from ngramprob.reading.limits import LONGEST_RUN, refusing_long_runs
 
 ABSENT = object()
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
@@ -124,7 +124,7 @@ def usable(records: Iterable[Record], file: File) -> Iterator[Record]:
         try:
             text.encode(), label.encode()
             if len(text) > LONGEST_RUN:
-                list(checked_utf8([text], file.job.settings, file.shown))
+                list(refusing_long_runs([text.encode()], file.job.settings, file.shown))
         except UnicodeEncodeError:
             file.bad(number, "the text is not valid Unicode")
         except InputError:

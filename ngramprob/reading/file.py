@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ngramprob.core.errors import InputError
 from ngramprob.core.settings import Settings
 from ngramprob.core.shell import how_to_install
-from ngramprob.reading.decoding import Decoder, each_line, leniently_decoded
+from ngramprob.reading.decoding import Decoder, as_text, each_line, leniently_decoded
 from ngramprob.reading.limits import Allowance
 from ngramprob.reading.options import Reading
 from ngramprob.reading.report import Report
@@ -107,15 +107,19 @@ class File:
             self.report.bytes_read += len(piece)
             yield piece
 
-    def text(self, errors: str = "strict", keep_line_ends: bool = False) -> Iterator[str]:
+    def text(self, errors: str = "strict") -> Iterator[str]:
         """All the text, in pieces."""
+        return as_text(self.utf8(errors))
+
+    def utf8(self, errors: str = "strict", keep_line_ends: bool = False) -> Iterator[bytes]:
+        """The same as UTF-8."""
         if codecs.lookup(self.encoding).name != "utf-8" and self._looks_like_utf8():
             self.report.doubtful_encodings.append(self.shown)
         if not keep_line_ends and self._is_all_in_head():
             self.report.bytes_read += len(self.start)
-            return iter([self.head])
+            return iter([self.head.encode(errors="replace")])
         self.decoder = Decoder(self.shown, self.encoding, errors)
-        return self.decoder.decode(self.pieces(), keep_line_ends)
+        return self.decoder.recode(self.pieces(), keep_line_ends)
 
     def _is_all_in_head(self) -> bool:
         """Then it is decoded already, unless it had faults or has since declared an encoding."""
@@ -128,9 +132,13 @@ class File:
             return False
         return "\ufffd" not in start.decode(errors="replace")[:-1]
 
-    def record_text(self, keep_line_ends: bool = False) -> Iterator[str]:
+    @property
+    def record_errors(self) -> str:
         """Under --skip-bad, bytes that cannot be decoded spoil only the record that holds them."""
-        return self.text("surrogateescape" if self.reading.skip_bad else "strict", keep_line_ends)
+        return "surrogateescape" if self.reading.skip_bad else "strict"
+
+    def record_text(self) -> Iterator[str]:
+        return self.text(self.record_errors)
 
     def numbered_lines(self) -> Iterator[tuple[int, str]]:
         """Each line, with its line end."""

@@ -1,4 +1,4 @@
-"""Text in; the same without Project Gutenberg's headers and licences out.
+"""UTF-8 in; the same without Project Gutenberg's headers and licences out.
 
 Only what lies around a clear marker is dropped, and only as far as it is recognisably boilerplate,
 so other text in the same file survives. Line ends stay, so line numbers still point into the file.
@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 _REACH = 1 << 16  # no header or licence is longer
 _NEAR = 4000  # no licence goes on for longer without naming the project
+_AHEAD = _REACH + _NEAR  # characters after a marker's start that a cut can depend on
+_HELD = 4 * (_REACH + _AHEAD)  # bytes, which hold that many characters
 
 _MARKER = re.compile(
     r"""\*(?: \*\*\s{0,3} (?:(?P<start>START)|END) \s+OF\s+ (?:TH(?:E|IS)\s+)?
@@ -17,6 +19,8 @@ _MARKER = re.compile(
             | (?P<small_print> END[* ]THE\ SMALL\ PRINT [^\n]{0,200} ) )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_MAY_MARK = re.compile(rb"\*(?:\*\*\W{0,9}(?:START|END)|END)", re.IGNORECASE)
+"""Bytes in which this finds nothing are not decoded."""
 _TITLE = r"(?:the\s+|this\s+)?Project\s+Gutenberg(?:['’]s|\s+e-?(?:book|text))"
 _HEADER = re.compile(rf"(?:^[*\s]{{0,9}}|\ufeff){_TITLE}", re.IGNORECASE | re.MULTILINE)
 _SIGN_OFF = re.compile(
@@ -29,23 +33,24 @@ _SMALL_PRINT = re.compile(r"\*+ ?START ?\*+ ?THE SMALL PRINT", re.IGNORECASE)
 _ABOUT_ITSELF = re.compile(r"gutenberg|e-?text|e-?book|small print", re.IGNORECASE)
 
 
-def strip_boilerplate(pieces: Iterable[str], dropped: Callable[[int], None]) -> Iterator[str]:
+def strip_boilerplate(pieces: Iterable[bytes], dropped: Callable[[int], None]) -> Iterator[bytes]:
     """Pass text on, and tell `dropped` how many lines each cut held."""
-    text = ""
+    data = b""
     for piece in pieces:
-        text += piece
-        if len(text) > 3 * _REACH:
-            text = _strip(text, len(text) - _REACH, dropped)
-            yield text[: -2 * _REACH]
-            text = text[-2 * _REACH :]
-    yield _strip(text, len(text), dropped)
+        data += piece
+        if len(data) > 2 * _HELD:
+            data = _strip(data, _AHEAD, dropped)
+            yield data[:-_HELD]
+            data = data[-_HELD:]
+    yield _strip(data, 0, dropped)
 
 
-def _strip(text: str, stop: int, dropped: Callable[[int], None]) -> str:
-    """Cut around each marker that starts before `stop`."""
-    if "*" not in text:
-        return text
-    kept, position = [], 0
+def _strip(data: bytes, spared: int, dropped: Callable[[int], None]) -> bytes:
+    """Cut around each marker that starts before the last `spared` characters."""
+    if not _MAY_MARK.search(data):
+        return data
+    text = data.decode(errors="surrogateescape")  # it may start and end inside a character
+    kept, position, stop = [], 0, len(text) - spared
     while (marker := _next_marker(text, position, len(text))) and marker.start() < stop:
         floor = max(position, marker.start() - _REACH)
         if marker["start"]:
@@ -59,7 +64,7 @@ def _strip(text: str, stop: int, dropped: Callable[[int], None]) -> str:
         dropped(lines + 1)
         kept += [text[position:start], "\n" * lines]
         position = end
-    return "".join([*kept, text[position:]])
+    return "".join([*kept, text[position:]]).encode(errors="surrogateescape")
 
 
 def _next_marker(text: str, start: int, stop: int) -> re.Match[str] | None:

@@ -1,14 +1,15 @@
 """Refusing input that could not be read in reasonable time or memory."""
 
+import codecs
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-import numpy as np
-
+from ngramprob.core.arrays import slabs
 from ngramprob.core.errors import InputError
 from ngramprob.core.scripts import ASCII_SPACES, UNICODE_SPACES, UNSPACED
 from ngramprob.core.settings import Settings
+from ngramprob.reading.decoding import count_lines
 
 LONGEST_RUN = 1 << 20  # characters without whitespace
 DEEPEST_ARCHIVE = 3
@@ -17,7 +18,7 @@ DEEPEST_XML = 10_000
 MOST_FIELDS = 1000
 EXPANSION_RATIO = 250
 _FREE_EXPANSION = 32 << 20  # bytes that any archive may hold
-_STEP = 1 << 16
+_MIDDLE = re.compile(f"(?s)[{ASCII_SPACES}].*[{ASCII_SPACES}]".encode())
 
 
 class Allowance:
@@ -51,38 +52,27 @@ class Allowance:
 
 
 @cache
-def _run_end(pretokenized: bool) -> re.Pattern[str]:
-    return re.compile(f"[{ASCII_SPACES}{'' if pretokenized else UNICODE_SPACES + UNSPACED}]")
+def _middle(pretokenized: bool) -> re.Pattern[str]:
+    """From the end of a text's first run to the start of its last."""
+    end = f"[{ASCII_SPACES}{'' if pretokenized else UNICODE_SPACES + UNSPACED}]"
+    return re.compile(f"(?s){end}(?:.*{end})?")
 
 
-def checked_utf8(
-    pieces: Iterable[str], settings: Settings, name: str, line: int = 1
+def refusing_long_runs(
+    pieces: Iterable[bytes], settings: Settings, name: str, line: int = 1
 ) -> Iterator[bytes]:
-    """Encode text, but refuse a long run. Ordinary text is looked at only where a step starts.
+    """Pass UTF-8 on, in steps too short to hold a long run whole.
 
-    `spaced` is the last step that held whitespace, and `run` counts the characters since. The
-    end of that step is searched only if it could make the run too long.
+    So only a step's first and last runs are decoded. `run` counts the characters of the latest.
     """
-    run, spaced, run_end = 0, ("", 0), _run_end(settings.pretokenized)
-    for piece in pieces:
-        for start in range(0, len(piece), _STEP):
-            stop = min(start + _STEP, len(piece))
-            found = run_end.search(piece, start, stop)
-            run += (found.start() if found else stop) - start
-            if run + _STEP > LONGEST_RUN and run + _tail(run_end, *spaced) > LONGEST_RUN:
-                line += piece.count("\n", 0, start)
-                raise InputError(
-                    f"{name}, line {line}: more than 1 MB without any whitespace. "
-                    "If this is embedded data, remove it; if it is text, break it into lines."
-                )
-            if found:
-                run, spaced = 0, (piece, start)
-        data = piece.encode(errors="replace")
-        line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
-        yield data
-
-
-def _tail(run_end: re.Pattern[str], piece: str, start: int) -> int:
-    """How many characters follow the last whitespace of the step that starts here."""
-    found = run_end.search(piece[start : start + _STEP][::-1])
-    return found.start() if found else 0
+    run, decode = 0, codecs.getincrementaldecoder("utf-8")("replace").decode
+    for step in (piece[part] for piece in pieces for part in slabs(len(piece), LONGEST_RUN)):
+        first, *last = _middle(settings.pretokenized).split(decode(_MIDDLE.sub(b" ", step, 1)), 1)
+        if run + len(first) > LONGEST_RUN:
+            raise InputError(
+                f"{name}, line {line}: more than 1 MB without any whitespace. "
+                "If this is embedded data, remove it; if it is text, break it into lines."
+            )
+        run = len(last[0]) if last else run + len(first)
+        line += count_lines(step)
+        yield step

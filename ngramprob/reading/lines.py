@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 from ngramprob.core.errors import InputError, require
 from ngramprob.core.files import Path
 from ngramprob.reading.contents import Content, CountTable, Document, Records
-from ngramprob.reading.decoding import each_line, whole_lines, with_newlines
+from ngramprob.reading.decoding import as_text, count_lines, each_line, whole_lines, with_newlines
 from ngramprob.reading.fields import ABSENT, index_of, usable, value_of
 from ngramprob.reading.file import File, Job, NotTextError
 from ngramprob.reading.formats.jsonl import Lines
@@ -26,9 +26,9 @@ Fields: TypeAlias = dict[str, Any]
 RecordTexts: TypeAlias = tuple[Sequence[str], dict[str, list[object]]]
 """Some records' texts, and their values of each field that was asked for; None for no value."""
 
-_BATCH_SIZE = 1_900_000  # characters, so that most batches are scored as one block
+_BATCH_SIZE = 1_900_000  # bytes, so that most batches are scored as one block
 _BATCH_LINES = 1 << 17
-_STEP = 1 << 16  # characters by which a batch grows
+_STEP = 1 << 16  # bytes by which a batch grows
 _JSONL = FORMATS["jsonl"]
 _WITH_HEADER = ("csv", "parquet")
 
@@ -39,8 +39,8 @@ class Batch(NamedTuple):
     file: File
     is_json: bool
     is_first: bool
-    written: list[str]
-    """The lines as they were written, in pieces of whole lines."""
+    written: bytes
+    """The lines in UTF-8, with the line ends that they had."""
     texts: Sequence[str]
     """The text that each holds."""
     fields: list[Fields]
@@ -155,7 +155,7 @@ def _entries_in(file: File, format_: Format, content: Content) -> Iterator[tuple
 
 def _lines_in(file: File, content: Document | Passage) -> Iterator[str]:
     if isinstance(content, Document):
-        yield from filter(None, map(str.strip, each_line(content.pieces)))
+        yield from filter(None, map(str.strip, each_line(as_text(content.pieces))))
     else:
         from ngramprob.reading.annotated import token_lines
 
@@ -173,9 +173,9 @@ def _batches(file: File, format_: Format) -> Iterator[Batch]:
             "`ngramprob tokenize` prints its text, and --input-format text takes lines as they are",
         )
     json_lines = Lines(file) if format_ == _JSONL else None
-    read = file.record_text if json_lines else file.text
+    errors = file.record_errors if json_lines else "strict"
     first = 1
-    for written in _ReadAhead(read(keep_line_ends=True)):
+    for written in _ReadAhead(file.utf8(errors, keep_line_ends=True)):
         texts, fields = (
             _parsed(file, json_lines, written, first) if json_lines else (TextLines(written), [])
         )
@@ -184,10 +184,10 @@ def _batches(file: File, format_: Format) -> Iterator[Batch]:
 
 
 def _parsed(
-    file: File, json_lines: Lines, written: list[str], first: int
+    file: File, json_lines: Lines, written: bytes, first: int
 ) -> tuple[list[str], list[Fields]]:
     """Each line's text and record. They are empty where it has none."""
-    lines = list(each_line(written))
+    lines = list(each_line(as_text([written])))
     texts, fields = [""] * len(lines), [Fields()] * len(lines)
     for record in usable(json_lines.records(lines, first), file):
         texts[record.number - first] = record.text
@@ -195,9 +195,9 @@ def _parsed(
     return texts, fields
 
 
-def _steps(text: str) -> Iterator[str]:
+def _steps(text: bytes) -> Iterator[bytes]:
     """Whole lines, cut into smaller runs of whole lines."""
-    line_end, start = "\n" if "\n" in text else "\r", 0
+    line_end, start = b"\n" if b"\n" in text else b"\r", 0
     while start < len(text):
         stop = text.find(line_end, start + _STEP) + 1 or len(text)
         yield text[start:stop]
@@ -207,9 +207,9 @@ def _steps(text: str) -> Iterator[str]:
 class _ReadAhead:
     """Iterating gives the whole lines that arrived, on a thread, while the last were answered."""
 
-    def __init__(self, pieces: Iterator[str]) -> None:
+    def __init__(self, pieces: Iterator[bytes]) -> None:
         self._changed = threading.Condition()
-        self._held: list[str] = []
+        self._held: list[bytes] = []
         self._size = self._lines = 0
         self._error: Exception | None = None
         self._is_done = False  # on either side
@@ -218,14 +218,14 @@ class _ReadAhead:
     def _has_room(self) -> bool:
         return self._size < _BATCH_SIZE and self._lines < _BATCH_LINES
 
-    def _read(self, pieces: Iterator[str]) -> None:
+    def _read(self, pieces: Iterator[bytes]) -> None:
         try:
             for text in whole_lines(pieces):
                 with self._changed:
                     for step in _steps(text):
                         self._held.append(step)
                         self._size += len(step)
-                        self._lines += step.count("\n") or step.count("\r")
+                        self._lines += count_lines(step) or count_lines(step, "\r")
                         self._changed.notify()
                         self._changed.wait_for(lambda: self._has_room() or self._is_done)
                 if self._is_done:
@@ -239,16 +239,16 @@ class _ReadAhead:
             self._is_done = True
             self._changed.notify()
 
-    def __iter__(self) -> Iterator[list[str]]:
+    def __iter__(self) -> Iterator[bytes]:
         try:
             while pieces := self._take():
-                yield pieces
+                yield b"".join(pieces)
         finally:
             self._finish()
         if self._error:
             raise self._error
 
-    def _take(self) -> list[str]:
+    def _take(self) -> list[bytes]:
         with self._changed:
             self._changed.wait_for(lambda: self._held or self._is_done)
             held, self._held, self._size, self._lines = self._held, [], 0, 0

@@ -15,12 +15,12 @@ from ngramprob.core.files import Path
 from ngramprob.core.settings import Settings
 from ngramprob.core.wording import some_of
 from ngramprob.reading.contents import Content, CountTable, Document, Record, Records
-from ngramprob.reading.decoding import with_newlines
+from ngramprob.reading.decoding import gathered, with_newlines
 from ngramprob.reading.fields import ABSENT, label_of, text_field, usable
 from ngramprob.reading.file import File, Job, NotTextError
 from ngramprob.reading.gutenberg import strip_boilerplate
 from ngramprob.reading.keeping import Keeper
-from ngramprob.reading.limits import LONGEST_RUN, checked_utf8
+from ngramprob.reading.limits import LONGEST_RUN, refusing_long_runs
 from ngramprob.reading.options import Frame, Reading
 from ngramprob.reading.passages import Passage, TokenLine
 from ngramprob.reading.recognition import module_of
@@ -129,7 +129,7 @@ class Reader:
         memory = _file_in_memory(job._replace(keep=list(self._fields)))
         if isinstance(self._texts, str):
             text = io.StringIO(self._texts, newline=None)
-            yield from self._document(memory, Document(iter(lambda: text.read(PIECE_SIZE), "")))
+            yield from self._document(memory, Document.of(iter(lambda: text.read(PIECE_SIZE), "")))
         elif self._texts is not None:
             records = _in_memory(self._texts, self._labels, self._fields)
             yield from self._records(memory, records, self._labels is not None)
@@ -166,7 +166,7 @@ class Reader:
         else:
             self.on_counts(file, content)
 
-    def _stripped(self, pieces: Iterable[str]) -> Iterable[str]:
+    def _stripped(self, pieces: Iterable[bytes]) -> Iterable[bytes]:
         """One document's text without boilerplate."""
 
         def dropped(lines: int) -> None:
@@ -175,9 +175,9 @@ class Reader:
         return pieces if self.settings.keep_boilerplate else strip_boilerplate(pieces, dropped)
 
     def _document(self, file: File, document: Document) -> Iterator[Passage]:
-        pieces = _gathered(self._stripped(_gathered(document.pieces)))
+        pieces = self._stripped(gathered(document.pieces))
         starts, lines, text = [0], [0], b""
-        for text in checked_utf8(pieces, self.settings, file.shown):
+        for text in refusing_long_runs(pieces, self.settings, file.shown):
             yield Passage(file.name, text, starts, lines)
             starts, lines = [], []
         if not text.endswith(b"\n"):
@@ -189,7 +189,7 @@ class Reader:
         """A document for each record that has any text or a label."""
         self.has_records = True
         for numbers, texts, labels, keeper in _batches(usable(records, file), file):
-            encoded = [self._record_text(text).encode() for text in texts]
+            encoded = list(map(self._record_text, texts))
             starts = list(accumulate(map(len, encoded), initial=0))[:-1]
             if has_labels:
                 self.report.unlabelled_records += labels.count("")
@@ -197,11 +197,11 @@ class Reader:
             given = labels if has_labels else None
             yield Passage(file.name, b"".join(encoded), starts, numbers, given, fields)
 
-    def _record_text(self, text: str) -> str:
-        text = with_newlines(text)
+    def _record_text(self, text: str) -> bytes:
+        data = with_newlines(text).encode()
         if "***" in text:
-            text = "".join(self._stripped([text]))
-        return text if text.endswith("\n") else text + "\n"
+            data = b"".join(self._stripped([data]))
+        return data if data.endswith(b"\n") else data + b"\n"
 
 
 def line_passages(lines: Sequence[str], settings: Settings) -> Iterator[Passage]:
@@ -209,7 +209,8 @@ def line_passages(lines: Sequence[str], settings: Settings) -> Iterator[Passage]
     for part in slabs(len(lines), 4096):
         cells = lines.cells[part] if isinstance(lines, TextLines) else _encoded(lines, part)
         for row in (np.flatnonzero(cells.sizes > LONGEST_RUN) + part.start).tolist():
-            list(checked_utf8([lines[row]], settings, "The input", row + 1))
+            long = lines[row].encode(errors="replace")
+            list(refusing_long_runs([long], settings, "The input", row + 1))
         start, stop = cells.starts[0], cells.starts[-1] + cells.sizes[-1] + 1
         text, starts = cells.data[start:stop].tobytes(), (cells.starts - start).data
         numbers = range(part.start + 1, part.stop + 1)
@@ -224,19 +225,6 @@ def _encoded(lines: Sequence[str], part: slice) -> Cells:
         for number, line in enumerate(lines, 1):
             _as_text(line, number)
         raise
-
-
-def _gathered(pieces: Iterable[str]) -> Iterator[str]:
-    """The same text in pieces of 64 KB or more, but for the last."""
-    held, size = [], 0
-    for piece in pieces:
-        held.append(piece)
-        size += len(piece)
-        if size >= 1 << 16:
-            yield "".join(held)
-            held, size = [], 0
-    if size:
-        yield "".join(held)
 
 
 def _is_frame(given: object) -> bool:

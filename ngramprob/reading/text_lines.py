@@ -1,6 +1,6 @@
 """`TextLines`: the lines of some text, which become strings only if they are asked for."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import overload
 
 import numpy as np
@@ -12,11 +12,10 @@ from ngramprob.reading.decoding import with_newlines
 class TextLines(Sequence[str]):
     """Scoring takes their `cells` and makes no string, which saves a quarter of `score`."""
 
-    def __init__(self, pieces: Iterable[str]) -> None:
-        """Each piece is whole lines. The last line may lack its end."""
-        encoded = [with_newlines(piece).encode(errors="replace") for piece in pieces]
-        end = b"" if encoded[-1].endswith(b"\n") else b"\n"
-        data = np.frombuffer(b"".join([*encoded, end]), np.uint8)
+    def __init__(self, written: bytes) -> None:
+        """The last line of the UTF-8 may lack its end."""
+        text = with_newlines(written)
+        data = np.frombuffer(text if text.endswith(b"\n") else text + b"\n", np.uint8)
         self.cells = Cells.ended_at(data, np.flatnonzero(data == ord("\n")))
 
     def __len__(self) -> int:

@@ -21,7 +21,7 @@ from ngramprob.corpus.vocabulary import Vocabulary
 from ngramprob.lm.arpa.levels import Dealt, Levels, deal
 from ngramprob.lm.arpa.lines import BadLineError, Lines, Section
 from ngramprob.lm.arpa.settings_line import read_manifest
-from ngramprob.reading.decoding import Decoder, EncodingError
+from ngramprob.reading.decoding import Decoder, EncodingError, count_lines
 from ngramprob.reading.streams import peek, read_bytes
 from ngramprob.store.schema import BackoffArrays, Contents
 
@@ -75,7 +75,7 @@ class _File:
             for start in [*starts, len(block)]:
                 text = Section(heading, block[position:start], line)
                 yield text
-                line += int(np.count_nonzero(np.frombuffer(text.data, np.uint8) == ord("\n")))
+                line += count_lines(text.data)
                 if start < len(block):
                     position = block.index(b"\n", start)
                     heading = block[start:position].strip().decode(errors="replace")
@@ -87,14 +87,14 @@ def _utf8(path: str, encoding: str) -> Iterator[bytes]:
     is_wide = b"\0" in start[:4]
     if not is_wide and (codecs.lookup(encoding).name == "utf-8" or _is_utf8(path)):
         return pieces
-    return map(str.encode, Decoder(path, encoding).decode(pieces))
+    return Decoder(path, encoding).recode(pieces)
 
 
 def _is_utf8(path: str) -> bool:
     if not os.path.isfile(path):  # a pipe can be read only once
         return False
     try:
-        deque(Decoder(path, "utf-8").decode(read_bytes(path)), maxlen=0)
+        deque(Decoder(path, "utf-8").recode(read_bytes(path)), maxlen=0)
     except EncodingError:
         return False
     return True

@@ -33,4 +33,4 @@ def fits(file: File) -> bool:
 
 
 def read(file: File) -> Iterator[Document]:
-    yield Document(zipped_text(file, _bodies(file)[0], _RULES))
+    yield Document.of(zipped_text(file, _bodies(file)[0], _RULES))

@@ -15,7 +15,7 @@ def fits(file: File) -> bool:
 
 
 def read(file: File) -> Iterator[Document]:
-    yield Document(_text(file))
+    yield Document.of(_text(file))
 
 
 def _text(file: File) -> Iterator[str]:

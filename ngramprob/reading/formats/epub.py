@@ -26,7 +26,7 @@ def read(file: File) -> Iterator[Document]:
             locked = _elements(file, _ENCRYPTION, "CipherReference")
             if {unquote(part["URI"]) for part in locked} & set(chapters):
                 raise NotTextError(file.shown, "an EPUB book that is locked by DRM")
-    yield Document(_text(file, chapters))
+    yield Document.of(_text(file, chapters))
 
 
 def _text(file: File, chapters: list[str]) -> Iterator[str]:

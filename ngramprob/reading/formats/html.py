@@ -55,7 +55,7 @@ def fits(file: File) -> bool:
 
 def read(file: File) -> Iterator[Document]:
     honour_declared_encoding(file, _DECLARATION)
-    yield Document(html_text(file.text()))
+    yield Document.of(html_text(file.text()))
 
 
 def html_text(pieces: Iterable[str]) -> Iterator[str]:

@@ -29,4 +29,4 @@ def fits(file: File) -> bool:
 
 
 def read(file: File) -> Iterator[Document]:
-    yield Document(zipped_text(file, "content.xml", RULES))
+    yield Document.of(zipped_text(file, "content.xml", RULES))

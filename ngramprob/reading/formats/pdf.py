@@ -37,7 +37,7 @@ def read(file: File) -> Iterator[Document]:
         raise NotTextError(file.shown, scan)
     if scans:
         file.report.remarks.append(f"{file.shown} has {counted(scans, 'scanned page')} unread.")
-    yield Document(pages)
+    yield Document.of(pages)
 
 
 def _refuse_damage(file: File) -> None:

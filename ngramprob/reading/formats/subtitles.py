@@ -38,7 +38,7 @@ def read(file: File) -> Iterator[Document]:
         f"{file.shown} has no times, so it is not subtitles. Give --input-format text.",
     )
     cues = _ssa_cues(file) if _SSA_START.match(file.head) else _cues(file)
-    yield Document(_joined(list(_new_lines(cues))))
+    yield Document.of(_joined(list(_new_lines(cues))))
 
 
 def _ssa_cues(file: File) -> Iterator[_Cue]:

@@ -14,4 +14,4 @@ def read(file: File) -> Iterator[Document]:
         and all("\t" in line.strip() for line in file.head_lines)
     ):
         file.details = "a tab in each line: to count one column, give its number as --text-field"
-    yield Document(file.text())
+    yield Document(file.utf8())

@@ -64,4 +64,4 @@ def fits(file: File) -> bool:
 def read(file: File) -> Iterator[Document]:
     honour_declared_encoding(file, _DECLARATION)
     if file.head.strip():
-        yield Document(xml_text(file.shown, file.text(), lambda root: _BY_ROOT.get(root, _ANY)))
+        yield Document.of(xml_text(file.shown, file.text(), lambda root: _BY_ROOT.get(root, _ANY)))
