@@ -139,6 +139,8 @@ def perplexity():
         faster(work, whole, "`query`", summary, 2)
         faster(f"`score`, {kind}", scores, "`query`", each, 1.5)
         faster(f"`filter`, {kind}", kept, "`query`", each, 1.5)
+    rows, words = measure(f"{N} score far.txt -m table.ngp", "query train.bin < far.txt")
+    faster("The same `score`, each side with its default output", rows, "`query`", words, 1.5)
 
 
 def analysis():

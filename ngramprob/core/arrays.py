@@ -34,8 +34,7 @@ def bounds_of(sizes: Array) -> Array:
 
 def owners_of(sizes: Array) -> Array:
     """The group of each item, for groups of these sizes laid end to end: 2 0 1 → 0 0 2."""
-    bounds = bounds_of(sizes)
-    return np.bincount(bounds[1:]).cumsum()[:-1]  # how many groups have ended before it
+    return np.repeat(np.arange(len(sizes)), sizes)
 
 
 def ranges(starts: Array, sizes: Array) -> Array:

@@ -7,24 +7,24 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from ngramprob.core.arrays import Array
+from ngramprob.core.cells import Cells, join, number_cells
 from ngramprob.core.errors import require
 from ngramprob.core.files import Path
 from ngramprob.core.parallel import map_as_they_come
 from ngramprob.core.rows import held_values
 from ngramprob.core.settings import Settings
-from ngramprob.core.wording import plain
 from ngramprob.lm.language_model import Fallback, LanguageModel
 from ngramprob.lm.ranking import Quota, lowest
 from ngramprob.lm.scoring import cross_entropy_differences, score_lines
 from ngramprob.reading.fields import folded, text_field
 from ngramprob.reading.file import Job
 from ngramprob.reading.lines import Batch, written_lines
+from ngramprob.reading.text_lines import with_their_ends
 
 _JSON_STRUCTURE = re.compile(r'(?P<string>"(?:[^"\\]|\\.)*+")(?P<colon>\s*:\s*)?|[][{}]')
 
@@ -113,12 +113,11 @@ def filter_lines(paths: Path | Iterable[Path], job: Job, criteria: Criteria) -> 
     unended = b""  # the line end that the last file's last line lacked
     for batch, scores in lowest(batches, criteria.best) if criteria.best else batches:
         is_kept = ~np.isnan(scores)
-        lines: Iterable[bytes] = compress(batch.written.splitlines(True), is_kept.tolist())
+        lines = with_their_ends(batch.written)[is_kept]
         if criteria.add_score:
-            pairs = zip(lines, scores[is_kept].tolist(), strict=True)
-            lines = [_with_score(line, score, batch.field) for line, score in pairs]
+            lines = _with_scores(lines, scores[is_kept], batch.field)
         mark = _byte_order_mark(batch.file_start, is_kept[0])
-        kept, encode = b"".join(lines), encoders[batch.encoding]
+        kept, encode = join(lines).data.tobytes(), encoders[batch.encoding]
         if kept or mark:
             yield unended + mark + encode(kept)
             unended = b"" if kept[-1:] in b"\r\n" else encode(b"\n")
@@ -131,11 +130,11 @@ def _byte_order_mark(start: bytes, is_first_line_kept: bool) -> bytes:
     return start[:2] if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else b""
 
 
-def _with_score(line: bytes, score: float, field: str | None) -> bytes:
+def _with_scores(lines: Cells, scores: Array, field: str | None) -> Cells:
     if field is None:
-        return f"{plain(score)}\t".encode() + line
-    record = _with_field(line.decode(errors="surrogatepass"), score, field)
-    return record.encode(errors="surrogatepass")
+        return join(number_cells(scores), "\t", lines)
+    pairs = zip(lines.tolist("surrogatepass"), scores.tolist(), strict=True)
+    return Cells.of([_with_field(line, score, field) for line, score in pairs], "surrogatepass")
 
 
 def _with_field(line: str, score: float, field: str) -> str:

@@ -86,7 +86,7 @@ class _Runs(NamedTuple):
     stops: Array
 
     def tally(self, is_counted: Array) -> Array:
-        return np.add.reduceat(is_counted.astype(np.int32), self.starts, dtype=np.int32)
+        return np.add.reduceat(is_counted.astype(np.int64), self.starts)
 
     def add_to(self, totals: Array, values: Array) -> None:
         """One by one, so that equal lines tie exactly wherever the edges of blocks fall."""

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ngramprob.core.arrays import Array, owners_of, run_heads, run_lengths
-from ngramprob.core.cells import Cells, join, separated
+from ngramprob.core.arrays import run_heads
+from ngramprob.core.cells import Cells, join, number_cells, separated
 from ngramprob.core.parallel import map_on_threads
 from ngramprob.core.rows import Rows, Values, held_values
 from ngramprob.core.wording import plain
@@ -58,8 +58,8 @@ def _pieces(values: Values, field: str, format_: str) -> list[Cells | str]:
     is_json = format_ == "json"
     if isinstance(values, np.ndarray):
         if values.ndim == 1:
-            return [_numbers(values, is_json)]
-        columns = [_numbers(column, is_json) for column in values.T]
+            return [number_cells(values, is_json)]
+        columns = [number_cells(column, is_json) for column in values.T]
         return ["[", *separated(columns, ", "), "]"] if is_json else separated(columns, " ")
     try:
         cells = values if isinstance(values, Cells) else Cells.of(values)
@@ -74,19 +74,6 @@ def _pieces(values: Values, field: str, format_: str) -> list[Cells | str]:
         return [_escaped(cells, _csv_text, b'",', b"'=+-@")]
     is_literal = format_ == "text" or field in _TOKEN_FIELDS
     return [cells if is_literal else _escaped(cells, _tsv_text, b"\\")]
-
-
-def _numbers(numbers: Array, is_json: bool) -> Cells:
-    """A ranked listing's numbers come in runs. Formatting each run once saves 14% of `top`."""
-    starts = np.flatnonzero(run_heads(numbers))
-    distinct = numbers.take(starts)
-    cells = Cells.of_numbers(distinct)
-    if not is_json and distinct.dtype.kind == "f":
-        odd = np.flatnonzero(~(np.abs(distinct) < 1e15) | (np.abs(distinct) < 1e-4))
-        if len(odd):  # written with an exponent, or as null
-            values, places = np.unique(distinct[odd], return_inverse=True)
-            cells = cells.replaced(odd, Cells.of(list(map(plain, values.tolist())))[places])
-    return cells[owners_of(run_lengths(starts, len(numbers)))]
 
 
 def _escaped(

@@ -35,3 +35,13 @@ class TextLines(Sequence[str]):
 
     def __repr__(self) -> str:
         return repr(list(self))
+
+
+def with_their_ends(written: bytes) -> Cells:
+    """The same lines as `TextLines` has, each with the LF, CRLF or CR that ends it."""
+    data = np.frombuffer(written, np.uint8)
+    is_last = data == ord("\n")
+    is_last[:-1] |= (data[:-1] == ord("\r")) & ~is_last[1:]
+    is_last[-1] = True
+    bounds = np.append(0, np.flatnonzero(is_last) + 1)
+    return Cells(data, bounds[:-1], np.diff(bounds))

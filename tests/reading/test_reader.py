@@ -17,6 +17,7 @@ from xopen import xopen
 
 import ngramprob
 from ngramprob import InputError, Reading
+from ngramprob.reading.gutenberg import strip_boilerplate
 from tests.reading.files import write
 from tests.support import ALICE, COMMAND, sentences_of
 
@@ -209,6 +210,16 @@ def test_boilerplate_goes_and_every_book_survives(start):
         "Two .",
         "After .",
     ]
+
+
+@pytest.mark.parametrize("size", [65_537, 300_001, 1 << 20])
+def test_boilerplate_goes_from_any_pieces_and_cuts_no_character(size):
+    bodies = ["好🙂 é\n" * lines for lines in (1, 20_000, 48_000, 90_000, 3, 100_000)]
+    data = "\n".join(map(book, bodies)).encode()
+    pieces = (data[start : start + size] for start in range(0, len(data), size))
+    kept = b"".join(strip_boilerplate(pieces, lambda _: None)).decode()
+    assert kept.split() == "".join(bodies).split()
+    assert kept.count("\n") == data.count(b"\n")
 
 
 def test_boilerplate_is_reported_and_can_be_kept():

@@ -146,6 +146,12 @@ def test_a_chunk_gets_the_same_tokens_through_its_shape(chunks, tokenizer, lower
         ), chunks[i]
 
 
+def test_forgetting_shapes_changes_no_count(monkeypatch):
+    expected = list(ngramprob.count(ALICE, memory="1M").top(2, limit=None))
+    monkeypatch.setattr("ngramprob.tokens.templates._REMEMBERED", 300)
+    assert list(ngramprob.count(ALICE, memory="1M").top(2, limit=None)) == expected
+
+
 @pytest.mark.parametrize("mark", ['"', ".", "(", ")", "'", "_", "-", "!", '."', "a."])
 def test_long_runs_of_punctuation_are_tokenized(mark):
     run = mark * 50_000
