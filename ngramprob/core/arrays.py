@@ -121,7 +121,7 @@ def search(table: Array, keys: Array) -> Array:
 
 def _confirmed(table: Array, keys: Array, places: Array) -> Array:
     """The places at which the table has their keys, and -1 for the others."""
-    return np.where(table.take(places, mode="clip") == keys, places.clip(max=len(table) - 1), -1)
+    return np.where(table.take(places, mode="clip") == keys, np.minimum(places, len(table) - 1), -1)
 
 
 def _bisect_together(table: Array, keys: Array) -> Array:
@@ -166,11 +166,13 @@ def ratio(numerators: Array, denominators: Array | float, undefined: float = np.
 
 def best_first(scores: Array, limit: int | None) -> Array:
     """The indices of the `limit` highest scores, or of all. Ties stay in index order."""
-    if limit and limit < len(scores):
+    if limit and limit + 100 < len(scores):
         cutoff = np.sort(scores)[-limit]
         above = np.flatnonzero(scores > cutoff)
         level = np.flatnonzero(scores == cutoff)[: limit - len(above)]
         return np.concatenate([above[best_first(scores[above], None)], level])
     if scores.dtype.kind == "f":
-        return np.argsort(-scores, kind="stable")
-    return sort_with_origins(int(scores.max(initial=0)) - scores.astype(np.int64))[1]
+        return np.argsort(-scores, kind="stable")[: limit or None]
+    return sort_with_origins(int(scores.max(initial=0)) - scores.astype(np.int64))[1][
+        : limit or None
+    ]

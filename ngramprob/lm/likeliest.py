@@ -1,37 +1,23 @@
 """A history in; its likeliest next words out, without working out the whole distribution."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from ngramprob.core.arrays import Array, best_first, run_heads
+from ngramprob.core.arrays import Array, best_first, run_heads, search
 from ngramprob.corpus.vocabulary import MISSING
-from ngramprob.lm.language_model import Fallback, LanguageModel
+from ngramprob.lm.language_model import LanguageModel
 
-_REMEMBERED = 1024  # contexts, which saves about a quarter of a call on 15M tokens
-
-
-class _Followers(NamedTuple):
-    """The sorted words that follow a context, with their terms; and the terms of all others."""
-
-    words: Array
-    own: Array
-    rest: Array
-    others: tuple[float, float]
-
-    def among(self, ids: range) -> "_Followers":
-        part = slice(*self.words.searchsorted([ids.start, ids.stop]).tolist())
-        return _Followers(self.words[part], self.own[part], self.rest[part], self.others)
+_REMEMBERED = 1024  # contexts, which saves a third of the median call on 15M tokens
 
 
 class Predictor:
     def __init__(self, model: LanguageModel) -> None:
         self.model = model
-        self._possible_words = int(np.count_nonzero(model.unigrams > model.zero))
-        self._ranked: Array = np.empty(0, np.int64)
-        self._followers = lru_cache(_REMEMBERED)(self._followers_of)
+        self._unigrams = _Unigrams(model)
+        self._after = lru_cache(_REMEMBERED)(self._distribution_after)
 
     def likeliest(
         self, contexts: Sequence[int], limit: int | None, among: range | None
@@ -40,57 +26,123 @@ class Predictor:
 
         `among` leaves only those ids, and makes the probabilities conditional on them.
         """
-        model = self.model
-        levels = [self._followers(k, context) for k, context in enumerate(contexts, 2)]
-        if among is not None:
-            words, levels = np.arange(among.start, among.stop), [own.among(among) for own in levels]
-        else:
-            words = self._candidates(levels, limit) if limit else np.arange(len(model.unigrams))
-        shares = unigrams = model.unigrams.take(words)
-        other = 1.0  # stands for every other word, to see whether those are possible
-        for followers, own, rest, (others_own, others_rest) in levels:
-            places = words.searchsorted(followers)
-            seen = own + rest * shares.take(places)
-            shares, other = others_own + others_rest * shares, others_own + others_rest * other
-            shares[places] = seen
-        shares[words == model.vocabulary.bos] = 0
-        possible = int(np.count_nonzero(shares > model.zero))
+        distribution = self._after(*contexts)
+        if limit and among is None:
+            possible = distribution.possible
+            return *distribution.best(min(limit, possible)), possible
+        ids = range(len(self.model.unigrams)) if among is None else among
+        shares = distribution.among(ids)
+        possible = int(np.count_nonzero(shares > self.model.zero))
         best = best_first(shares, limit)[:possible]
-        if among is not None:
-            return words.take(best), shares.take(best) / shares.sum(), possible
-        if other > model.zero:
-            possible += self._possible_words - int(np.count_nonzero(unigrams > model.zero))
-        return words.take(best), shares.take(best), possible
+        return (
+            best + ids.start,
+            shares.take(best) / (1 if among is None else shares.sum()),
+            possible,
+        )
 
-    def _followers_of(self, k: int, context: int) -> _Followers:
-        model = self.model
+    def _distribution_after(self, *contexts: int) -> "_Distribution":
+        if not contexts:
+            return self._unigrams
+        return _AfterContext(
+            self.model, len(contexts) + 1, contexts[-1], self._after(*contexts[:-1])
+        )
+
+
+class _Distribution(ABC):
+    """P(w | some history), which is 0 for <s>."""
+
+    possible: int
+    """How many words can come."""
+    _ranked = (np.empty(0, np.int64), np.empty(0))
+
+    @abstractmethod
+    def at(self, words: Array) -> Array:
+        """For some sorted ids."""
+
+    @abstractmethod
+    def among(self, ids: range) -> Array: ...
+
+    @abstractmethod
+    def _candidates(self, limit: int) -> Array:
+        """Sorted words that include the `limit` likeliest."""
+
+    def best(self, limit: int) -> tuple[Array, Array]:
+        """The likeliest words and their probabilities. Ties go by id."""
+        words, shares = self._ranked  # another thread may replace it
+        if len(words) < min(limit, self.possible):
+            wanted = max(limit, 4 * len(words))
+            words = self._candidates(wanted)
+            shares = self.at(words)
+            best = best_first(shares, wanted)
+            words, shares = self._ranked = words.take(best), shares.take(best)
+        return words[:limit].copy(), shares[:limit].copy()
+
+
+class _Unigrams(_Distribution):
+    def __init__(self, model: LanguageModel) -> None:
+        self._shares = model.unigrams
+        self.possible = int(np.count_nonzero(self._shares > model.zero))
+
+    def at(self, words: Array) -> Array:
+        return self._shares.take(words)
+
+    def among(self, ids: range) -> Array:
+        return self._shares[ids.start : ids.stop]
+
+    def _candidates(self, limit: int) -> Array:
+        return np.arange(len(self._shares))
+
+
+class _AfterContext(_Distribution):
+    """The words that follow a context have their own shares. All others have one pair of terms."""
+
+    def __init__(self, model: LanguageModel, k: int, context: int, lower: _Distribution) -> None:
+        self._model, self._lower = model, lower
         if context == MISSING:
-            return _Followers(np.empty(0, np.int64), np.empty(0), np.empty(0), model.unseen_context)
-        span = model.trie.span(k, context)
-        nodes = np.arange(span.start, span.stop + 1)
-        nodes[-1] = MISSING
-        own, rest = model.terms(k, context, nodes)
-        others = float(own[-1]), float(rest[-1])
-        return _Followers(model.trie.last_words(k, span), own[:-1], rest[:-1], others)
+            self._followers = np.empty(0, np.int64)
+            own, rest = np.array([model.unseen_context]).T
+        else:
+            span = model.trie.span(k, context)
+            self._followers = model.trie.last_words(k, span)
+            nodes = np.arange(span.start, span.stop + 1)
+            nodes[-1] = MISSING
+            own, rest = model.terms(k, context, nodes)
+        self._own, self._rest = float(own[-1]), float(rest[-1])
+        below = lower.at(self._followers)
+        self._shares = own[:-1] + rest[:-1] * below
+        self._shares[self._followers == model.vocabulary.bos] = 0
+        self.possible = int(np.count_nonzero(self._shares > model.zero))
+        if self._own + self._rest > model.zero:
+            self.possible += lower.possible - int(np.count_nonzero(below > model.zero))
 
-    def _candidates(self, levels: list[_Followers], limit: int) -> Array:
-        """Sorted words that include the best: those that follow a context, and the best others.
+    def at(self, words: Array) -> Array:
+        shares: Array = self._own + self._rest * self._lower.at(words)
+        places = search(self._followers, words)
+        follows = places >= 0
+        shares[follows] = self._shares.take(places[follows])
+        shares[words == self._model.vocabulary.bos] = 0
+        return shares
 
-        The others keep the order that they have as unigrams. In a mixture, following a context only
-        helps a word; in other models, each that does may take the place of one of the others.
+    def among(self, ids: range) -> Array:
+        shares: Array = self._own + self._rest * self._lower.among(ids)
+        part = slice(*self._followers.searchsorted([ids.start, ids.stop]).tolist())
+        shares[self._followers[part] - ids.start] = self._shares[part]
+        if self._model.vocabulary.bos in ids:
+            shares[self._model.vocabulary.bos - ids.start] = 0
+        return shares
+
+    def _candidates(self, limit: int) -> Array:
+        """The followers, and the best others, which keep the order that they have below.
+
+        In a mixture, following a context only helps a word. In other models, each that does may
+        take the place of one of the others.
         """
-        followers = [level.words for level in levels]
-        others = limit if self.model.is_mixture else limit + sum(map(len, followers))
-        words = np.concatenate([*followers, self._likeliest_unigrams(others + 1)])  # 1 for <s>
+        if not self._model.is_mixture:
+            limit += len(self._followers)
+        if self._rest:
+            others, _ = self._lower.best(limit)
+        else:  # they tie; one more stands in for <s>
+            others = np.arange(min(limit + 1, len(self._model.unigrams)))
+        words = np.concatenate([self._followers, others])
         words.sort()
         return words[run_heads(words)]
-
-    def _likeliest_unigrams(self, limit: int) -> Array:
-        """The words that are likeliest after a context that they never followed."""
-        unigrams = self.model.unigrams
-        if self.model.fallback is Fallback.UNIFORM and self.model.order > 1:
-            return np.arange(min(limit, len(unigrams)))
-        ranked = self._ranked  # another thread may replace it
-        if len(ranked) < min(limit, len(unigrams)):
-            ranked = self._ranked = best_first(unigrams, 4 * limit)
-        return ranked[:limit]

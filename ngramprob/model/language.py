@@ -209,4 +209,5 @@ def _listed(lines: str | Iterable[str]) -> Sequence[str]:
 
     if isinstance(lines, str):
         return [lines]
+    require(isinstance(lines, Iterable), "Give a text, or a list of lines.")
     return lines if isinstance(lines, TextLines) else list(lines)

@@ -244,7 +244,7 @@ def _file_in_memory(job: Job) -> File:
 
 def _as_text(text: object, number: int) -> str:
     if not isinstance(text, str):
-        raise InputError(f"Text {number} is a {type(text).__name__}, not a string.")
+        raise InputError(f"Text {number} is not a string, but of type {type(text).__name__}.")
     return text
 
 

@@ -69,3 +69,11 @@ def test_words_that_differ_in_two_bytes_or_in_order_or_length_are_told_apart():
 def test_floats_are_ranked_with_ties_in_order(scores):
     expected = sorted(range(len(scores)), key=lambda index: -scores[index])
     assert best_first(np.array(scores, float), None).tolist() == expected
+
+
+@pytest.mark.parametrize("kind", [float, np.uint8])
+@pytest.mark.parametrize(("size", "limit"), [(50, 3), (500, 3), (500, 120), (500, 450), (500, 900)])
+def test_the_best_few_are_the_head_of_the_ranking(kind, size, limit):
+    scores = np.random.default_rng(size).integers(0, 20, size).astype(kind)
+    expected = sorted(range(size), key=lambda index: -float(scores[index]))
+    assert best_first(scores, limit).tolist() == expected[:limit]

@@ -78,6 +78,14 @@ def test_the_best_few_words_are_the_head_of_the_whole_distribution(
     assert (list(few), few.total) == (whole[:limit], len(whole))
 
 
+@pytest.mark.parametrize("smoothing", SMOOTHERS)
+def test_remembered_rankings_serve_any_later_limit(pride, smoothing):
+    for context in ("of the", "in the", "I am"):
+        whole = pride.next(context, smoothing=smoothing)
+        for limit in (2, 1, 9, 700, 3, 2000):
+            assert list(pride.next(context, smoothing=smoothing, limit=limit)) == whole[:limit]
+
+
 @pytest.mark.parametrize("smoothing", [None, *SMOOTHERS])
 def test_a_completion_is_conditional_on_its_letters(pride, smoothing):
     everything = pride.next("I am", smoothing=smoothing)
@@ -88,6 +96,12 @@ def test_a_completion_is_conditional_on_its_letters(pride, smoothing):
     assert rows.column("probability") == approx([row.probability / total for row in own])
     assert set(rows.column("total")) == {sum(row.count for row in own)}
     assert pride.next("I am", starting="s", smoothing=smoothing, limit=3) == rows[:3]
+
+
+@pytest.mark.parametrize(("lines", "message"), [(None, "Give a text"), ([7], "of type int")])
+def test_only_text_is_scored(sam, lines, message):
+    with pytest.raises(ngramprob.InputError, match=message):
+        sam.score(lines)
 
 
 def test_letters_are_spelt_as_the_corpus_is(pride):
