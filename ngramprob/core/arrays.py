@@ -120,12 +120,15 @@ def search(table: Array, keys: Array) -> Array:
 
 
 def _confirmed(table: Array, keys: Array, places: Array) -> Array:
-    """The places at which the table has their keys, and -1 for the others."""
+    """The places at which the table has their keys, and -1 for the others.
+
+    A place past the end stands for the last.
+    """
     return np.where(table.take(places, mode="clip") == keys, np.minimum(places, len(table) - 1), -1)
 
 
 def _bisect_together(table: Array, keys: Array) -> Array:
-    """`search` for many keys.
+    """`search` for many sorted keys.
 
     `searchsorted` waits for memory at every step. Here each step is taken by all keys at once,
     and the first steps are spared by finding a few evenly spaced entries among the keys.
@@ -166,7 +169,7 @@ def ratio(numerators: Array, denominators: Array | float, undefined: float = np.
 
 def best_first(scores: Array, limit: int | None) -> Array:
     """The indices of the `limit` highest scores, or of all. Ties stay in index order."""
-    if limit and limit + 100 < len(scores):
+    if limit and limit + 100 < len(scores):  # fewer are as soon sorted whole
         cutoff = np.sort(scores)[-limit]
         above = np.flatnonzero(scores > cutoff)
         level = np.flatnonzero(scores == cutoff)[: limit - len(above)]

@@ -116,18 +116,21 @@ def filter_lines(paths: Path | Iterable[Path], job: Job, criteria: Criteria) -> 
         lines = with_their_ends(batch.written)[is_kept]
         if criteria.add_score:
             lines = _with_scores(lines, scores[is_kept], batch.field)
-        mark = _byte_order_mark(batch.file_start, is_kept[0])
+        mark = _byte_order_mark(batch, is_kept[0])
         kept, encode = join(lines).data.tobytes(), encoders[batch.encoding]
         if kept or mark:
             yield unended + mark + encode(kept)
             unended = b"" if kept[-1:] in b"\r\n" else encode(b"\n")
 
 
-def _byte_order_mark(start: bytes, is_first_line_kept: bool) -> bytes:
-    """UTF-8's is part of the first line; UTF-16 cannot be read without its."""
-    if start.startswith(codecs.BOM_UTF8) and is_first_line_kept:
-        return codecs.BOM_UTF8
-    return start[:2] if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else b""
+def _byte_order_mark(lines: _Lines, is_first_line_kept: bool) -> bytes:
+    """UTF-8's is part of the first line; UTF-16 and UTF-32 cannot be read without theirs."""
+    if lines.encoding.startswith("utf-32"):
+        marks = [codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE]
+    else:
+        marks = [codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE]
+        marks += [codecs.BOM_UTF8] if is_first_line_kept else []
+    return next(filter(lines.file_start.startswith, marks), b"")
 
 
 def _with_scores(lines: Cells, scores: Array, field: str | None) -> Cells:

@@ -1,8 +1,10 @@
 """A history in; its likeliest next words out, without working out the whole distribution."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import index
 
 import numpy as np
 
@@ -28,8 +30,11 @@ class Predictor:
         """
         distribution = self._after(*contexts)
         if limit and among is None:
-            possible = distribution.possible
-            return *distribution.best(min(limit, possible)), possible
+            words, shares = distribution.best(limit)
+            can_come = shares > self.model.zero
+            found = int(np.count_nonzero(can_come))
+            possible = found if found < limit else max(found, distribution.possible)
+            return words[can_come], shares[can_come], possible
         ids = range(len(self.model.unigrams)) if among is None else among
         shares = distribution.among(ids)
         possible = int(np.count_nonzero(shares > self.model.zero))
@@ -52,8 +57,11 @@ class _Distribution(ABC):
     """P(w | some history), which is 0 for <s>."""
 
     possible: int
-    """How many words can come."""
-    _ranked = (np.empty(0, np.int64), np.empty(0))
+    """How many words can come, unless a product of weights is too small for a float."""
+    _room = math.inf
+    """The longest ranking that is kept."""
+    _ranked = (0, np.empty(0, np.int64), np.empty(0))
+    """How many words were last asked for, and the answer."""
 
     @abstractmethod
     def at(self, words: Array) -> Array:
@@ -67,15 +75,17 @@ class _Distribution(ABC):
         """Sorted words that include the `limit` likeliest."""
 
     def best(self, limit: int) -> tuple[Array, Array]:
-        """The likeliest words and their probabilities. Ties go by id."""
-        words, shares = self._ranked  # another thread may replace it
-        if len(words) < min(limit, self.possible):
-            wanted = max(limit, 4 * len(words))
-            words = self._candidates(wanted)
+        """The likeliest words and their probabilities, which may be 0. Ties go by id."""
+        asked, words, shares = self._ranked  # another thread may replace it
+        if asked < limit:
+            asked = 1 << index(limit).bit_length()  # so that a rising limit seldom ranks anew
+            words = self._candidates(asked)
             shares = self.at(words)
-            best = best_first(shares, wanted)
-            words, shares = self._ranked = words.take(best), shares.take(best)
-        return words[:limit].copy(), shares[:limit].copy()
+            best = best_first(shares, asked)
+            words, shares = words.take(best), shares.take(best)
+            if asked <= self._room:
+                self._ranked = asked, words, shares
+        return words[:limit], shares[:limit]
 
 
 class _Unigrams(_Distribution):
@@ -107,6 +117,7 @@ class _AfterContext(_Distribution):
             nodes = np.arange(span.start, span.stop + 1)
             nodes[-1] = MISSING
             own, rest = model.terms(k, context, nodes)
+        self._room = 2 * len(self._followers) + 256
         self._own, self._rest = float(own[-1]), float(rest[-1])
         below = lower.at(self._followers)
         self._shares = own[:-1] + rest[:-1] * below

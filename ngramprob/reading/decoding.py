@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
@@ -65,9 +64,13 @@ class Decoder:
         return str(self._decoder.encoding.codec_info.name)
 
     def as_written(self, data: bytes) -> bytes:
-        """The bytes that some of the UTF-8 from `recode` came from."""
-        text = data.decode(errors="surrogatepass")
-        return bytes(self._decoder.encoding.codec_info.encode(text, "surrogateescape")[0])
+        """The bytes that some of the UTF-8 from `recode` came from, with no byte-order mark."""
+        unmarked = {
+            "utf-8-sig": "utf-8",
+            "utf-32": f"utf-32-{'be' if self._start[0] == 0 else 'le'}",
+        }
+        codec = _encoding(unmarked.get(self.encoding, self.encoding)).codec_info
+        return bytes(codec.encode(data.decode(errors="surrogatepass"), "surrogateescape")[0])
 
     def decode(self, pieces: Iterable[bytes]) -> Iterator[str]:
         """Pieces of text, with every kind of line end as LF."""
@@ -81,12 +84,12 @@ class Decoder:
         try:
             for data in self._as_utf8(pieces):
                 data = newlines.decode(data.decode("latin-1")).encode("latin-1")
-                line += count_lines(data)
+                line += count_lines(with_newlines(data))
                 yield data
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 text = error.object[: error.start].decode(self.encoding, "ignore")
-                line += len(re.findall(r"\r\n?|\n", text))
+                line += with_newlines(newlines.decode(text, final=True)).count("\n")
             raise EncodingError(
                 f"{self._name}, line {line}: this is not valid {self.encoding.upper()}. "
                 "Name the file's encoding, as in --encoding cp1252."
@@ -95,14 +98,15 @@ class Decoder:
             yield rest.encode()
 
     def _as_utf8(self, pieces: Iterable[bytes]) -> Iterator[bytes]:
-        """UTF-8 with no mark is checked and passed on, which saves a tenth of `score`."""
+        """UTF-8 with no mark is decoded only to check it, which saves a tenth of `score`."""
         start, pieces = peek(iter(pieces), 3, is_live=True)
-        is_utf8 = self._expects_utf8 and len(start) >= 3 and not start.startswith(_BYTE_ORDER_MARKS)
+        self._start = start[:3]
+        stays = self._expects_utf8 and len(start) >= 3 and not start.startswith(_BYTE_ORDER_MARKS)
         for piece in pieces:
             # The decoder waits for three bytes to look for a mark; a typed "I\n" has none.
             is_short_line = self._decoder.encoding is None and piece.endswith(b"\n")
             text = self._decoder.decode(piece, is_short_line and len(piece) < 3)
-            yield piece if is_utf8 else text.encode(errors=self._surrogates)
+            yield piece if stays else text.encode(errors=self._surrogates)
         if rest := self._decoder.decode(b"", True):
             yield rest.encode(errors=self._surrogates)
 

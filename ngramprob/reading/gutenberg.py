@@ -68,9 +68,9 @@ def _strip(data: bytes, spared: int, dropped: Callable[[int], None]) -> bytes:
 
 
 def _next_marker(text: str, start: int, stop: int) -> re.Match[str] | None:
-    """The next one that begins a line. Any other is being quoted."""
+    """The next one that begins a line, or follows a cut at `start`. Any other is being quoted."""
     for marker in _MARKER.finditer(text, start, stop):
-        before = text[max(marker.start() - 80, 0) : marker.start()].rpartition("\n")[2]
+        before = text[max(marker.start() - 80, start) : marker.start()].rpartition("\n")[2]
         if not before.strip("\ufeff*[ \t"):
             return marker
     return None

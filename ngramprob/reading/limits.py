@@ -5,7 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+import numpy as np
+
 from ngramprob.core.arrays import slabs
+from ngramprob.core.cells import Cells
 from ngramprob.core.errors import InputError
 from ngramprob.core.scripts import ASCII_SPACES, UNICODE_SPACES, UNSPACED
 from ngramprob.core.settings import Settings
@@ -18,7 +21,7 @@ DEEPEST_XML = 10_000
 MOST_FIELDS = 1000
 EXPANSION_RATIO = 250
 _FREE_EXPANSION = 32 << 20  # bytes that any archive may hold
-_MIDDLE = re.compile(f"(?s)[{ASCII_SPACES}].*[{ASCII_SPACES}]".encode())
+_BETWEEN_SPACES = re.compile(f"(?s)[{ASCII_SPACES}].*[{ASCII_SPACES}]".encode())
 
 
 class Allowance:
@@ -52,7 +55,7 @@ class Allowance:
 
 
 @cache
-def _middle(pretokenized: bool) -> re.Pattern[str]:
+def _between_runs(pretokenized: bool) -> re.Pattern[str]:
     """From the end of a text's first run to the start of its last."""
     end = f"[{ASCII_SPACES}{'' if pretokenized else UNICODE_SPACES + UNSPACED}]"
     return re.compile(f"(?s){end}(?:.*{end})?")
@@ -67,7 +70,8 @@ def refusing_long_runs(
     """
     run, decode = 0, codecs.getincrementaldecoder("utf-8")("replace").decode
     for step in (piece[part] for piece in pieces for part in slabs(len(piece), LONGEST_RUN)):
-        first, *last = _middle(settings.pretokenized).split(decode(_MIDDLE.sub(b" ", step, 1)), 1)
+        edges = decode(_BETWEEN_SPACES.sub(b" ", step, 1))
+        first, *last = _between_runs(settings.pretokenized).split(edges, 1)
         if run + len(first) > LONGEST_RUN:
             raise InputError(
                 f"{name}, line {line}: more than 1 MB without any whitespace. "
@@ -76,3 +80,9 @@ def refusing_long_runs(
         run = len(last[0]) if last else run + len(first)
         line += count_lines(step)
         yield step
+
+
+def refuse_long_runs_in(lines: Cells, settings: Settings, name: str, first_line: int) -> None:
+    for row in np.flatnonzero(lines.sizes > LONGEST_RUN).tolist():
+        line = lines.data[lines.starts[row] :][: lines.sizes[row]].tobytes()
+        list(refusing_long_runs([line], settings, name, first_line + row))

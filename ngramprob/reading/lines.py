@@ -13,6 +13,7 @@ from ngramprob.reading.fields import ABSENT, index_of, usable, value_of
 from ngramprob.reading.file import File, Job, NotTextError
 from ngramprob.reading.formats.jsonl import Lines
 from ngramprob.reading.keeping import field_values
+from ngramprob.reading.limits import refuse_long_runs_in
 from ngramprob.reading.passages import Passage, TokenLine, takes_given_tokens
 from ngramprob.reading.reader import refuse_counts
 from ngramprob.reading.recognition import module_of
@@ -176,9 +177,12 @@ def _batches(file: File, format_: Format) -> Iterator[Batch]:
     errors = file.record_errors if json_lines else "strict"
     first = 1
     for written in _ReadAhead(file.utf8(errors, keep_line_ends=True)):
-        texts, fields = (
-            _parsed(file, json_lines, written, first) if json_lines else (TextLines(written), [])
-        )
+        texts: Sequence[str]
+        if json_lines:
+            texts, fields = _parsed(file, json_lines, written, first)
+        else:
+            texts, fields = TextLines(written), []
+            refuse_long_runs_in(texts.cells, file.job.settings, file.shown, first)
         yield Batch(file, json_lines is not None, first == 1, written, texts, fields)
         first += len(texts)
 

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ngramprob.core.arrays import slabs
 from ngramprob.core.cells import Cells
 from ngramprob.core.errors import InputError, require
@@ -20,7 +18,7 @@ from ngramprob.reading.fields import ABSENT, label_of, text_field, usable
 from ngramprob.reading.file import File, Job, NotTextError
 from ngramprob.reading.gutenberg import strip_boilerplate
 from ngramprob.reading.keeping import Keeper
-from ngramprob.reading.limits import LONGEST_RUN, refusing_long_runs
+from ngramprob.reading.limits import refuse_long_runs_in, refusing_long_runs
 from ngramprob.reading.options import Frame, Reading
 from ngramprob.reading.passages import Passage, TokenLine
 from ngramprob.reading.recognition import module_of
@@ -208,9 +206,7 @@ def line_passages(lines: Sequence[str], settings: Settings) -> Iterator[Passage]
     """Lines that are already read, each as a document, blank or not."""
     for part in slabs(len(lines), 4096):
         cells = lines.cells[part] if isinstance(lines, TextLines) else _encoded(lines, part)
-        for row in (np.flatnonzero(cells.sizes > LONGEST_RUN) + part.start).tolist():
-            long = lines[row].encode(errors="replace")
-            list(refusing_long_runs([long], settings, "The input", row + 1))
+        refuse_long_runs_in(cells, settings, "The input", part.start + 1)
         start, stop = cells.starts[0], cells.starts[-1] + cells.sizes[-1] + 1
         text, starts = cells.data[start:stop].tobytes(), (cells.starts - start).data
         numbers = range(part.start + 1, part.stop + 1)

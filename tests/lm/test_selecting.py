@@ -158,6 +158,20 @@ def test_the_best_keep_their_bytes(sam, encoding):
     assert found == "I am  Sam\r\nI am é".encode(encoding)
 
 
+@pytest.mark.parametrize(
+    ("named", "written", "mark"),
+    [
+        ("utf-32", "utf-32-le", "\ufeff"),
+        ("utf-32", "utf-32-be", "\ufeff"),
+        ("utf-8-sig", "utf-8", ""),
+    ],
+)
+def test_a_codec_adds_no_byte_order_mark_of_its_own(sam, named, written, mark):
+    Path("pool.txt").write_bytes(f"{mark}é é é\nI am Sam\n".encode(written))
+    found = b"".join(sam.filter("pool.txt", best=1, reading=ngramprob.Reading(named)))
+    assert found == f"{mark}I am Sam\n".encode(written)
+
+
 def test_the_best_records_of_a_pipe(use_pride):
     ngramprob.count(ALICE).export("alice.arpa")
     texts = ["said the Hatter.", "Mr. Darcy bowed.", "said Alice.", "Mr. Darcy bowed."]

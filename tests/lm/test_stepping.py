@@ -86,6 +86,12 @@ def test_remembered_rankings_serve_any_later_limit(pride, smoothing):
             assert list(pride.next(context, smoothing=smoothing, limit=limit)) == whole[:limit]
 
 
+def test_a_limit_lists_no_word_whose_share_underflows(sam):
+    whole = sam.next("I am", smoothing="dirichlet:1e-300")
+    few = sam.next("I am", smoothing="dirichlet:1e-300", limit=50)
+    assert (list(few), few.total) == (list(whole), 2)
+
+
 @pytest.mark.parametrize("smoothing", [None, *SMOOTHERS])
 def test_a_completion_is_conditional_on_its_letters(pride, smoothing):
     everything = pride.next("I am", smoothing=smoothing)

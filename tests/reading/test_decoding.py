@@ -29,11 +29,11 @@ def test_any_pieces_are_recoded_as_the_whole_is(text, places, encoding, keep_lin
     assert "".join(Decoder("x", "utf-8").decode(pieces)) == plain
 
 
-@given(st.text("aé好 \n", max_size=9), st.sampled_from([b"\x80", b"\xc3", b"\xed\xa0\x80"]), cuts)
-def test_a_fault_is_found_in_any_piece(before, fault, places):
-    line = before.count("\n") + 1
-    with pytest.raises(InputError, match=f"x, line {line}: this is not valid UTF-8"):
-        list(Decoder("x", "utf-8").decode(cut(before.encode() + fault, places)))
+@given(texts, st.sampled_from([b"\x80", b"\xc3", b"\xed\xa0\x80"]), cuts, st.booleans())
+def test_a_fault_is_found_in_any_piece(before, fault, places, keep_line_ends):
+    data = before.encode() + fault
+    with pytest.raises(InputError, match=f"x, line {len(data.splitlines())}: this is not valid"):
+        list(Decoder("x", "utf-8").recode(cut(data, places), keep_line_ends))
 
 
 def test_bytes_that_are_skipped_do_not_join_into_a_character():

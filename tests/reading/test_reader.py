@@ -222,6 +222,13 @@ def test_boilerplate_goes_from_any_pieces_and_cuts_no_character(size):
     assert kept.count("\n") == data.count(b"\n")
 
 
+def test_a_marker_counts_where_it_follows_a_licence_with_no_line_end():
+    assert sentences_of(book("One.").rstrip() + book("Two.").partition("words.\n")[2]) == [
+        "One .",
+        "Two .",
+    ]
+
+
 def test_boilerplate_is_reported_and_can_be_kept():
     model = ngramprob.count(texts=book("One."))
     assert model.report.boilerplate_lines > 1200

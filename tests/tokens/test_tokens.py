@@ -164,6 +164,8 @@ def test_a_huge_run_is_placed_after_any_number_of_lines(lines):
     Path("run.txt").write_text("é\n" * lines + "a " + "x" * (2**20 + 1) + "\nb\n", "utf-8")
     with pytest.raises(ngramprob.InputError, match=f"line {lines + 1}: more than 1 MB"):
         ngramprob.count("run.txt")
+    with pytest.raises(ngramprob.InputError, match=f"run.txt, line {lines + 1}: more than 1 MB"):
+        list(ngramprob.count(texts="a").lines("run.txt"))
 
 
 def test_a_huge_run_is_refused_with_its_place_but_not_in_chinese():
