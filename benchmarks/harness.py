@@ -48,7 +48,7 @@ def apart(prepare, *arguments):
         pool.submit(prepare, *arguments).result()
 
 
-def measure(*commands, fresh=""):
+def measure(*commands, fresh="", at_least=1):
     """The median run of each command. They take turns, and slow ones get fewer turns.
 
     Beside a very slow one, the others run for a fifth of its time, so that a moment's load on the
@@ -61,7 +61,7 @@ def measure(*commands, fresh=""):
         for command, own in zip(commands, runs, strict=True):
             spent = sum(each.seconds for each in own)
             longest = max((each.seconds for other in runs for each in other), default=0)
-            if spent < max(3, longest / 5) or (turn < 3 and spent < 10):
+            if turn < at_least or spent < max(3, longest / 5) or (turn < 3 and spent < 10):
                 subprocess.run(f"rm -f {fresh}", shell=True, cwd=WORK, check=True)
                 own.append(run(command))
     return [statistics.median_low(own) for own in runs]

@@ -128,18 +128,25 @@ def perplexity():
     run(f"{N} tokenize technical.txt > once.txt")
     run("for n in 1 2 3 4 5 6; do cat once.txt; done > far.txt")
     run(f"{N} export -m train.ngp -o k.arpa && {N} export -m k.arpa -o table.ngp && rm k.arpa")
-    summary, each = measure(*(f"query -v {v} train.bin < far.txt" for v in ("summary", "sentence")))
     for kind, model in (("counts", "train.ngp"), ("back-off table", "table.ngp")):
-        whole, scores, kept = measure(
+        whole, summary = measure(
             f"{N} perplexity far.txt -m {model} --fields tokens",
+            "query -v summary train.bin < far.txt",
+            at_least=7,
+        )
+        scores, kept, each = measure(
             f"{N} score far.txt -m {model} --value",
             f"{N} filter far.txt -m {model} --max-perplexity 1000",
+            "query -v sentence train.bin < far.txt",
+            at_least=7,
         )
         work = f"`perplexity`, {int(whole.output) / 1e6:.0f}M tokens of manuals, {kind}"
         faster(work, whole, "`query`", summary, 2)
         faster(f"`score`, {kind}", scores, "`query`", each, 1.5)
         faster(f"`filter`, {kind}", kept, "`query`", each, 1.5)
-    rows, words = measure(f"{N} score far.txt -m table.ngp", "query train.bin < far.txt")
+    rows, words = measure(
+        f"{N} score far.txt -m table.ngp", "query train.bin < far.txt", at_least=3
+    )
     faster("The same `score`, each side with its default output", rows, "`query`", words, 1.5)
 
 
