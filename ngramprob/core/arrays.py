@@ -169,13 +169,11 @@ def ratio(numerators: Array, denominators: Array | float, undefined: float = np.
 
 def best_first(scores: Array, limit: int | None) -> Array:
     """The indices of the `limit` highest scores, or of all. Ties stay in index order."""
-    if limit and limit + 100 < len(scores):  # fewer are as soon sorted whole
+    if limit and limit < len(scores):
         cutoff = np.sort(scores)[-limit]
         above = np.flatnonzero(scores > cutoff)
         level = np.flatnonzero(scores == cutoff)[: limit - len(above)]
         return np.concatenate([above[best_first(scores[above], None)], level])
     if scores.dtype.kind == "f":
-        return np.argsort(-scores, kind="stable")[: limit or None]
-    return sort_with_origins(int(scores.max(initial=0)) - scores.astype(np.int64))[1][
-        : limit or None
-    ]
+        return np.argsort(-scores, kind="stable")
+    return sort_with_origins(int(scores.max(initial=0)) - scores.astype(np.int64))[1]

@@ -4,7 +4,7 @@ import codecs
 import json
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from ngramprob.core.settings import Settings
 from ngramprob.lm.language_model import Fallback, LanguageModel
 from ngramprob.lm.ranking import Quota, lowest
 from ngramprob.lm.scoring import cross_entropy_differences, score_lines
+from ngramprob.reading.decoding import as_written
 from ngramprob.reading.fields import folded, text_field
 from ngramprob.reading.file import Job
 from ngramprob.reading.lines import Batch, written_lines
@@ -101,12 +102,9 @@ class _Lines(NamedTuple):
 
 
 def filter_lines(paths: Path | Iterable[Path], job: Job, criteria: Criteria) -> Iterator[bytes]:
-    encoders: dict[str, Callable[[bytes], bytes]] = {}
-
     def scored(batch: Batch) -> tuple[_Lines, Array]:
         decoder, start = batch.file.decoder, batch.file.start[:4] if batch.is_first else b""
-        encoders[decoder.encoding] = decoder.as_written
-        lines = _Lines(batch.written, decoder.encoding, start, criteria.field_in(batch))
+        lines = _Lines(batch.written, decoder.unmarked_encoding, start, criteria.field_in(batch))
         return lines, criteria.scores(batch.texts, job.settings)
 
     batches = map_as_they_come(scored, written_lines(paths, job))
@@ -117,10 +115,10 @@ def filter_lines(paths: Path | Iterable[Path], job: Job, criteria: Criteria) -> 
         if criteria.add_score:
             lines = _with_scores(lines, scores[is_kept], batch.field)
         mark = _byte_order_mark(batch, is_kept[0])
-        kept, encode = join(lines).data.tobytes(), encoders[batch.encoding]
+        kept = join(lines).data.tobytes()
         if kept or mark:
-            yield unended + mark + encode(kept)
-            unended = b"" if kept[-1:] in b"\r\n" else encode(b"\n")
+            yield unended + mark + as_written(kept, batch.encoding)
+            unended = b"" if kept[-1:] in b"\r\n" else as_written(b"\n", batch.encoding)
 
 
 def _byte_order_mark(lines: _Lines, is_first_line_kept: bool) -> bytes:

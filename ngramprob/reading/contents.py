@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ngramprob.core.arrays import Array
-from ngramprob.reading.decoding import gathered
 from ngramprob.reading.passages import Passage
 
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ class Document(NamedTuple):
 
     @classmethod
     def of(cls, pieces: Iterable[str]) -> "Document":
-        return cls(piece.encode(errors="replace") for piece in gathered(pieces))
+        return cls(piece.encode(errors="replace") for piece in pieces)
 
 
 class Record(NamedTuple):

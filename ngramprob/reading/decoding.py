@@ -49,6 +49,7 @@ class Decoder:
 
     def __init__(self, name: str, encoding: str, errors: str = "strict") -> None:
         self._name, named = name, _encoding(encoding)
+        self._start = b""
         self._expects_utf8 = named.codec_info.name == "utf-8" and errors == "strict"
         self._surrogates = "replace" if errors == "strict" else "surrogatepass"
         if named.codec_info.name.startswith("utf-32"):
@@ -63,14 +64,12 @@ class Decoder:
         """The encoding in use, once decoding has begun."""
         return str(self._decoder.encoding.codec_info.name)
 
-    def as_written(self, data: bytes) -> bytes:
-        """The bytes that some of the UTF-8 from `recode` came from, with no byte-order mark."""
-        unmarked = {
-            "utf-8-sig": "utf-8",
-            "utf-32": f"utf-32-{'be' if self._start[0] == 0 else 'le'}",
-        }
-        codec = _encoding(unmarked.get(self.encoding, self.encoding)).codec_info
-        return bytes(codec.encode(data.decode(errors="surrogatepass"), "surrogateescape")[0])
+    @property
+    def unmarked_encoding(self) -> str:
+        """The same, by a name under which encoding keeps the byte order and adds no mark."""
+        if self.encoding == "utf-32":
+            return "utf-32-be" if self._start.startswith(b"\0") else "utf-32-le"
+        return self.encoding.removesuffix("-sig")
 
     def decode(self, pieces: Iterable[bytes]) -> Iterator[str]:
         """Pieces of text, with every kind of line end as LF."""
@@ -116,6 +115,12 @@ def as_text(pieces: Iterable[bytes]) -> Iterator[str]:
     return codecs.iterdecode(pieces, "utf-8", "surrogatepass")
 
 
+def as_written(data: bytes, encoding: str) -> bytes:
+    """The bytes that some of it came from, given the decoder's `unmarked_encoding`."""
+    text = data.decode(errors="surrogatepass")
+    return bytes(_encoding(encoding).codec_info.encode(text, "surrogateescape")[0])
+
+
 def leniently_decoded(data: bytes, encoding: str) -> str:
     """As `Decoder` would give it, with U+FFFD for each fault."""
     named = _encoding(encoding)
@@ -151,20 +156,6 @@ def whole_lines(pieces: Iterable[AnyStr]) -> Iterator[AnyStr]:
             held = []
         held.append(piece[stop:])
     if any(held):
-        yield held[0][:0].join(held)
-
-
-def gathered(pieces: Iterable[AnyStr]) -> Iterator[AnyStr]:
-    """The same text in pieces of 64 KB or more, but for the last."""
-    held: list[AnyStr] = []
-    size = 0
-    for piece in pieces:
-        held.append(piece)
-        size += len(piece)
-        if size >= 1 << 16:
-            yield piece[:0].join(held)
-            held, size = [], 0
-    if size:
         yield held[0][:0].join(held)
 
 

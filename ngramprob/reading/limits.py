@@ -4,7 +4,6 @@ import codecs
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import chain, pairwise
 
 import numpy as np
 
@@ -70,9 +69,7 @@ def refusing_long_runs(
     So only a step's first and last runs are decoded. `run` counts the characters of the latest.
     """
     run, decode = 0, codecs.getincrementaldecoder("utf-8")("replace").decode
-    steps = (piece[part] for piece in pieces for part in slabs(len(piece), LONGEST_RUN))
-    for before, step in pairwise(chain([b""], steps)):
-        line += count_lines(before) if before else 0
+    for step in (piece[part] for piece in pieces for part in slabs(len(piece), LONGEST_RUN)):
         edges = decode(_BETWEEN_SPACES.sub(b" ", step, 1))
         first, *last = _between_runs(settings.pretokenized).split(edges, 1)
         if run + len(first) > LONGEST_RUN:
@@ -81,6 +78,7 @@ def refusing_long_runs(
                 "If this is embedded data, remove it; if it is text, break it into lines."
             )
         run = len(last[0]) if last else run + len(first)
+        line += count_lines(step)
         yield step
 
 

@@ -13,7 +13,7 @@ from ngramprob.core.files import Path
 from ngramprob.core.settings import Settings
 from ngramprob.core.wording import some_of
 from ngramprob.reading.contents import Content, CountTable, Document, Record, Records
-from ngramprob.reading.decoding import gathered, with_newlines
+from ngramprob.reading.decoding import with_newlines
 from ngramprob.reading.fields import ABSENT, label_of, text_field, usable
 from ngramprob.reading.file import File, Job, NotTextError
 from ngramprob.reading.gutenberg import strip_boilerplate
@@ -173,7 +173,7 @@ class Reader:
         return pieces if self.settings.keep_boilerplate else strip_boilerplate(pieces, dropped)
 
     def _document(self, file: File, document: Document) -> Iterator[Passage]:
-        pieces = self._stripped(gathered(document.pieces))
+        pieces = self._stripped(_gathered(document.pieces))
         starts, lines, text = [0], [0], b""
         for text in refusing_long_runs(pieces, self.settings, file.shown):
             yield Passage(file.name, text, starts, lines)
@@ -221,6 +221,19 @@ def _encoded(lines: Sequence[str], part: slice) -> Cells:
         for number, line in enumerate(lines, 1):
             _as_text(line, number)
         raise
+
+
+def _gathered(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """The same text in pieces of 64 KB or more, but for the last."""
+    held, size = [], 0
+    for piece in pieces:
+        held.append(piece)
+        size += len(piece)
+        if size >= 1 << 16:
+            yield b"".join(held)
+            held, size = [], 0
+    if size:
+        yield b"".join(held)
 
 
 def _is_frame(given: object) -> bool:

@@ -1,7 +1,6 @@
 """The four tokenizers. Chunks of text in; the tokens and sentence flags of each out."""
 
 from collections.abc import Callable
-from itertools import islice
 from typing import NamedTuple
 
 import regex
@@ -59,15 +58,14 @@ def tokenize_cleaned(chunks: list[str], settings: Settings) -> list[Chunk]:
         lines = addresses.restore(spaced, found_addresses).split("\n")
         pieces = map(_characters if settings.tokenizer == "chars" else str.split, lines)
 
-    results, may_break = [], not settings.pretokenized
+    results = []
     for chunk, text in zip(chunks, marked.split("\n"), strict=True):
         flags = describe(text, settings.abbreviations)
         tokens, breaks = next(pieces), []
-        if may_break and BREAK in text:
-            for piece in islice(pieces, text.count(BREAK)):
-                if tokens:
-                    breaks.append(len(tokens) - 1)
-                tokens += piece
+        for _ in range(0 if settings.pretokenized else text.count(BREAK)):
+            if tokens:
+                breaks.append(len(tokens) - 1)
+            tokens += next(pieces)
         symbol = chunk.lower() if settings.lower else chunk
         if symbol in (BOS, EOS):
             tokens, flags = [], flags | MARKER

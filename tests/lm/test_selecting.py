@@ -172,6 +172,14 @@ def test_a_codec_adds_no_byte_order_mark_of_its_own(sam, named, written, mark):
     assert found == f"{mark}I am Sam\n".encode(written)
 
 
+def test_each_file_keeps_its_own_byte_order(sam):
+    files = {name: "\ufeffI am Sam\n".encode(f"utf-32-{name}") for name in ("le", "be")}
+    for name, data in files.items():
+        Path(name).write_bytes(data)
+    found = b"".join(sam.filter(list(files), best=2, reading=ngramprob.Reading("utf-32")))
+    assert found == b"".join(files.values())
+
+
 def test_the_best_records_of_a_pipe(use_pride):
     ngramprob.count(ALICE).export("alice.arpa")
     texts = ["said the Hatter.", "Mr. Darcy bowed.", "said Alice.", "Mr. Darcy bowed."]

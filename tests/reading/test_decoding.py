@@ -8,7 +8,7 @@ from hypothesis import given, strategies as st
 
 from ngramprob import InputError, Settings
 from ngramprob.reading import limits
-from ngramprob.reading.decoding import Decoder
+from ngramprob.reading.decoding import Decoder, as_written
 from ngramprob.reading.text_lines import TextLines, with_their_ends
 
 texts = st.text("aé“好🙂 \n\r", max_size=20)
@@ -39,7 +39,8 @@ def test_a_fault_is_found_in_any_piece(before, fault, places, keep_line_ends):
 def test_bytes_that_are_skipped_do_not_join_into_a_character():
     decoder = Decoder("x", "ascii", "surrogateescape")
     assert "".join(decoder.decode([b"caf\xc3\xa9"])) == "caf\udcc3\udca9"
-    assert decoder.as_written(b"".join(decoder.recode([b"caf\xc3\xa9"]))) == b"caf\xc3\xa9"
+    recoded = b"".join(decoder.recode([b"caf\xc3\xa9"]))
+    assert as_written(recoded, decoder.unmarked_encoding) == b"caf\xc3\xa9"
 
 
 def test_only_a_leading_byte_order_mark_is_dropped():
