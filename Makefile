@@ -86,4 +86,8 @@ bench bench-large bench-survey agreement: $(INSTALLED) build/peers/.installed
 build/peers/.installed: benchmarks/requirements.txt
 	$(PYTHON) -m venv build/peers
 	build/peers/bin/pip install -q -r $<
+# KenLM's module comes with C++ that an old Cython wrote, and that today's Python cannot build.
+	build/peers/bin/pip download -q --no-deps -d build/peers kenlm
+	cd build/peers && tar xf kenlm-*.tar.gz && bin/cython -3 --cplus kenlm-*/python/kenlm.pyx
+	build/peers/bin/pip install -q build/peers/kenlm-*/
 	touch $@

@@ -107,7 +107,7 @@ def test_public_methods_have_docstrings_and_return_exported_types():
     assert len(callables) > 50
     for each in callables:
         assert each.__doc__, each.__qualname__
-        returned = set(re.findall(r"\w+", str(each.__annotations__["return"])))
+        returned = set(re.findall(r"\w+", str(inspect.signature(each).return_annotation)))
         assert returned & ours <= set(ngramprob.__all__), each.__qualname__
 
 

@@ -31,7 +31,7 @@ _SHOWN_FEATURES = 10  # the strongest ones; also the longest text whose every fa
 _CELLS = 1 << 20  # texts times labels that are weighed at once
 _MOST_CONFUSED = 1000
 _PRIOR_SLACK = 0.011  # so that 0.33 three times adds up to 1
-Features = tuple[list[str], Array, Array]
+type Features = tuple[list[str], Array, Array]
 """One text's features: their names, their counts, and a row of P(feature | label) for each."""
 
 
@@ -79,7 +79,7 @@ class Classifier:
         training: Text,
         model: Likelihood,
         priors: Mapping[str, float] | None,
-        retrain: Callable[[], "Classifier"],
+        retrain: Callable[[], Classifier],
     ) -> None:
         self._training, self._model, self._priors = training, model, _priors(model, priors)
         self.labels = model.labels

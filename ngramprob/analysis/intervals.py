@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeAlias
 
 import numpy as np
 
 from ngramprob.analysis.beta import beta_quantiles
 from ngramprob.core.arrays import Array
 from ngramprob.core.errors import require
-from ngramprob.core.rows import Row, Rows
+from ngramprob.core.rows import AnyRow, Rows
 
-Effects: TypeAlias = Callable[[float], Array]
+type Effects = Callable[[float], Array]
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Interval:
         low, high = beta_quantiles(a, b, [tail, 1 - tail])
         return a / (a + b), low, high
 
-    def add_to(self, rows: Rows[Row], effects: Effects | None = None) -> Rows[Row]:
+    def add_to[Row: AnyRow](self, rows: Rows[Row], effects: Effects | None = None) -> Rows[Row]:
         """Rows that have a count and a total, with the posterior's columns after their own.
 
         `effects` gives, for the level, what each row's count and total are to be divided by.

@@ -51,7 +51,7 @@ class Batch(NamedTuple):
         """How many ids each document has, markers included."""
         return run_lengths(self.starts, len(self.ids))
 
-    def slabs(self, most: int = _SLAB_DOCUMENTS) -> Iterator[tuple[int, "Batch"]]:
+    def slabs(self, most: int = _SLAB_DOCUMENTS) -> Iterator[tuple[int, Batch]]:
         """Runs of at most so many whole documents, each with the index of its first."""
         by_size = self.starts.searchsorted(np.arange(0, len(self.ids), _SLAB))
         cuts = {
@@ -249,7 +249,7 @@ class NaiveBayes:
             weights = counts[part][owners].astype(float)
             for total, bonus in zip(sums, self._bonus, strict=True):
                 np.add.at(total.reshape(-1), cells, weights * bonus[entries])
-        return np.where(sums[1] > 0.5, -np.inf, sums[0])
+        return np.asarray(np.where(sums[1] > 0.5, -np.inf, sums[0]))
 
     def feature_probabilities(self, texts: Batch) -> tuple[list[str], Array, Array]:
         """One text's known features: their names, their counts, and P(feature | label) in rows."""

@@ -1,7 +1,7 @@
 """P(phrase), P(word | context) and the distribution of a phrase's neighbours, as rows."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from ngramprob.corpus.occurrences import Occurrences
 from ngramprob.corpus.queries import Query, QueryParser
 from ngramprob.corpus.vocabulary import Vocabulary
 
-Estimate: TypeAlias = tuple[int | None, int | None, float | None]
+type Estimate = tuple[int | None, int | None, float | None]
 """One count, its total, and the probability. None is undefined, or not known."""
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ngramprob.analysis.probability import Estimator, never_occurs
 from ngramprob.analysis.results import Conditional, Probability
-from ngramprob.core.rows import Row
+from ngramprob.core.rows import AnyRow
 from ngramprob.core.settings import lowercase
 from ngramprob.corpus.counts import Counts
 from ngramprob.corpus.occurrences import Occurrences
@@ -72,7 +72,7 @@ def _conditional(
     )
 
 
-def _quick_row(kind: type[Row], fields: Mapping[str, object]) -> Row:
+def _quick_row[Row: AnyRow](kind: type[Row], fields: Mapping[str, object]) -> Row:
     """`kind(**fields)`. A frozen dataclass's own `__init__` would take half of a query's time."""
     row = object.__new__(kind)
     object.__setattr__(row, "__dict__", fields)

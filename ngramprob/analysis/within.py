@@ -10,7 +10,7 @@ from ngramprob.analysis.parts import Division, best_within, documents_with
 from ngramprob.analysis.probability import never_occurs
 from ngramprob.analysis.results import Conditional, Neighbour, Probability
 from ngramprob.core.arrays import Array, ratio
-from ngramprob.core.rows import Column, Row, Rows
+from ngramprob.core.rows import AnyRow, Column, Rows
 from ngramprob.corpus.queries import Query
 from ngramprob.corpus.text import Text
 
@@ -46,7 +46,7 @@ def conditional_within(
     return _shares(Conditional, names, text, division, text.stream.find(query.ids), given, interval)
 
 
-def _shares(
+def _shares[Row: AnyRow](
     kind: type[Row],
     names: dict[str, Column],
     text: Text,

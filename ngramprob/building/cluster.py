@@ -24,7 +24,7 @@ def cluster(address: str, scratch_folder: str) -> Iterator[Workers]:
         raise InputError(f"--scheduler needs Dask. {how_to_install('dask')}") from None
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(
             f"No Dask scheduler answers at {address}. Check the address, as in tcp://host:8786, "
             "and that `dask scheduler` runs there."

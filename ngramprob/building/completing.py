@@ -23,10 +23,10 @@ class Ngrams(NamedTuple):
     counts: Array
 
     @classmethod
-    def none(cls, k: int) -> "Ngrams":
+    def none(cls, k: int) -> Ngrams:
         return cls(np.empty((0, k), np.int32), np.empty(0, np.int64))
 
-    def only(self, rows: Array) -> "Ngrams":
+    def only(self, rows: Array) -> Ngrams:
         return Ngrams(self.ids[rows], self.counts[rows])
 
 

@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,7 @@ class OnDisk(NamedTuple):
     offset: int = 0
 
 
-Stored: TypeAlias = Array | OnDisk
+type Stored = Array | OnDisk
 
 
 def load(stored: Stored) -> Array:

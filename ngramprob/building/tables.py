@@ -17,7 +17,7 @@ from ngramprob.store.schema import Name
 
 _OF_CONTEXTS = (Name.FOLLOWERS, Name.ADJUSTED_FOLLOWERS, Name.ADJUSTED_TOTALS)
 
-Tallies = dict[str, list[int]]
+type Tallies = dict[str, list[int]]
 
 
 class Tables:

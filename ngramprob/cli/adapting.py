@@ -1,7 +1,5 @@
 """Commands that make back-off models from other models, and write them for other programs."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import click

@@ -1,7 +1,5 @@
 """What the commands about probabilities share: queries from a pipe, and captions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import TYPE_CHECKING, Any

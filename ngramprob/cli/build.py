@@ -1,7 +1,5 @@
 """Commands that make, describe and convert models."""
 
-from __future__ import annotations
-
 import os
 import signal
 import sys

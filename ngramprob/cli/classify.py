@@ -1,7 +1,5 @@
 """The `classify` command."""
 
-from __future__ import annotations
-
 import os
 import sys
 from typing import TYPE_CHECKING

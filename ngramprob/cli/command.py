@@ -8,14 +8,14 @@ from collections import Counter
 from collections.abc import Callable
 from enum import Enum
 from functools import wraps
-from typing import Any, TypeAlias
+from typing import Any
 
 import click
 
 from ngramprob.core.errors import InputError
 
-Function: TypeAlias = Callable[..., Any]
-Decorator: TypeAlias = Callable[[Function], Function]
+type Function = Callable[..., Any]
+type Decorator = Callable[[Function], Function]
 
 _MIX_ADVICE = " To interpolate models, use: ngramprob mix A B -o mixed.ngp."
 

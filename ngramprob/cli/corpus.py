@@ -1,7 +1,5 @@
 """Commands for studying a corpus."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import click

@@ -1,7 +1,5 @@
 """The options that choose a model, and a language model from it."""
 
-from __future__ import annotations
-
 import click
 
 import ngramprob

@@ -29,7 +29,7 @@ def _import_alone(name: str) -> ModuleType:
             if spec := find_spec(package):
                 sys.modules[package] = module_from_spec(spec)
         return import_module(name)
-    except (ImportError, AttributeError):
+    except ImportError, AttributeError:
         pass
     finally:
         for loaded in [key for key in list(sys.modules) if key.partition(".")[0] == "nltk"]:

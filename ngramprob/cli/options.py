@@ -1,11 +1,9 @@
 """Options that several commands share, each defined once so that it means the same everywhere."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,7 +15,6 @@ from ngramprob.core.errors import require
 if TYPE_CHECKING:
     from ngramprob.cli.output import Output
 
-Number = TypeVar("Number", int, float)
 _FORMATS = ("table", "tsv", "csv", "json", "xlsx")
 
 
@@ -58,7 +55,9 @@ def real(text: str) -> float:
     return float(above) / (float(below or 1) or float("nan"))
 
 
-def numbers(text: str, kind: Callable[[str], Number], example: str) -> tuple[Number, ...]:
+def numbers[Number: (int, float)](
+    text: str, kind: Callable[[str], Number], example: str
+) -> tuple[Number, ...]:
     try:
         return tuple(map(kind, text.replace(",", " ").split()))
     except ValueError:

@@ -1,7 +1,5 @@
 """Where every answer goes: to the terminal's tables, or to a machine format on standard output."""
 
-from __future__ import annotations
-
 import os
 import stat
 import sys

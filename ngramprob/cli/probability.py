@@ -1,7 +1,5 @@
 """Commands that ask for a probability or a distribution."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import click

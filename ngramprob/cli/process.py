@@ -46,7 +46,7 @@ def _interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
+def _interrupt_again(lost: sys.UnraisableHookArgs) -> None:
     """Python prints and drops an exception that falls into a finalizer, as imports have."""
     if lost.exc_type is KeyboardInterrupt:
         import threading

@@ -1,7 +1,5 @@
 """Commands that relate probabilities to each other."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import click

@@ -1,7 +1,5 @@
 """The command that writes a page."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import click

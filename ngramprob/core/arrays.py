@@ -1,11 +1,11 @@
 """Small NumPy idioms that the rest of the package is written in."""
 
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+type Array = np.ndarray[Any, np.dtype[Any]]
 
 KEY_BITS = 63  # sort keys are non-negative int64
 _FEW = 1024  # below this many items, NumPy's time goes into the calls and not into the work

@@ -28,13 +28,13 @@ class Cells:
         self.data, self.starts, self.sizes = data, starts, sizes
 
     @classmethod
-    def ended_at(cls, data: Array, ends: Array) -> "Cells":
+    def ended_at(cls, data: Array, ends: Array) -> Cells:
         """The cells of a text in which one byte follows each."""
         starts = np.concatenate([[0], ends + 1])[:-1]
         return cls(data, starts, ends - starts)
 
     @classmethod
-    def of(cls, texts: Sequence[str], errors: str = "backslashreplace") -> "Cells":
+    def of(cls, texts: Sequence[str], errors: str = "backslashreplace") -> Cells:
         data = np.frombuffer("\n".join([*texts, ""]).encode(errors=errors), np.uint8)
         ends = np.flatnonzero(data == ord("\n"))
         if len(ends) > len(texts):
@@ -42,7 +42,7 @@ class Cells:
         return cls.ended_at(data, ends)
 
     @classmethod
-    def of_numbers(cls, numbers: Array) -> "Cells":
+    def of_numbers(cls, numbers: Array) -> Cells:
         """As JSON has them: the shortest digits that give each back, and null if not finite."""
         import orjson
 
@@ -54,7 +54,7 @@ class Cells:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def __getitem__(self, rows: slice | Array) -> "Cells":
+    def __getitem__(self, rows: slice | Array) -> Cells:
         return Cells(self.data, self.starts[rows], self.sizes[rows])
 
     def tolist(self, errors: str = "strict") -> list[str]:
@@ -66,12 +66,12 @@ class Cells:
         data, spans = self.data.data, zip(self.starts.tolist(), self.sizes.tolist(), strict=True)
         return [str(data[start : start + size], "utf-8", errors) for start, size in spans]
 
-    def replaced(self, rows: Array, others: "Cells") -> "Cells":
+    def replaced(self, rows: Array, others: Cells) -> Cells:
         starts, sizes = self.starts.copy(), self.sizes.copy()
         starts[rows], sizes[rows] = others.starts + len(self.data), others.sizes
         return Cells(np.concatenate([self.data, others.data]), starts, sizes)
 
-    def stripped(self) -> "Cells":
+    def stripped(self) -> Cells:
         """Without spaces at either end."""
         starts, stops = self.starts.copy(), self.starts + self.sizes
         for edges, inside, step in ((starts, 0, 1), (stops, -1, -1)):
@@ -82,7 +82,7 @@ class Cells:
                 rows = rows[starts[rows] < stops[rows]]
         return Cells(self.data, starts, stops - starts)
 
-    def merged(self, bounds: Array) -> "Cells":
+    def merged(self, bounds: Array) -> Cells:
         """One cell for each run of cells between two bounds."""
         edges = bounds_of(self.sizes).take(bounds)
         return Cells(join(self).data, edges[:-1], np.diff(edges))

@@ -5,11 +5,11 @@ import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
 from ngramprob.core.errors import InputError
 
-Path: TypeAlias = str | os.PathLike[str]
+type Path = str | os.PathLike[str]
 
 PUBLIC = 0o666
 """The permissions of a new file, before the umask takes some away."""

@@ -51,5 +51,5 @@ def _inferred(values: list[Any]) -> pa.Array:
     """A user's field. Unless all its values are of one type, they become text."""
     try:
         return pa.array(values)
-    except (pa.ArrowException, OverflowError, UnicodeError):
+    except pa.ArrowException, OverflowError, UnicodeError:
         return _typed([None if value is None else plain(value) for value in values], _TYPES[str])

@@ -5,25 +5,23 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from itertools import chain, islice
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from ngramprob.core.machine import usable_cores
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
 
 
 class Workers(NamedTuple):
-    executor: "Executor | None"
+    executor: Executor | None
     """None runs each task in the caller's thread."""
     size: int
 
-    def pairs(
+    def pairs[Task, Result](
         self, stage: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Iterator[tuple[Task, Result]]:
         """Each task with its result. A task is taken only when a worker is about to need it."""
@@ -43,7 +41,9 @@ class Workers(NamedTuple):
             task, future = running.popleft()
             yield task, future.result()
 
-    def map(self, stage: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    def map[Task, Result](
+        self, stage: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Iterator[Result]:
         return (result for _, result in self.pairs(stage, tasks))
 
 
@@ -71,7 +71,9 @@ def threads() -> Iterator[Workers]:
         executor.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for tasks
 
 
-def map_as_they_come(stage: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+def map_as_they_come[Task, Result](
+    stage: Callable[[Task], Result], tasks: Iterable[Task]
+) -> Iterator[Result]:
     """`map_on_threads` for tasks that may be slow to come: no result waits for a later task."""
     import queue
     import threading
@@ -108,7 +110,7 @@ def map_as_they_come(stage: Callable[[Task], Result], tasks: Iterable[Task]) -> 
             room.release()
 
 
-def map_on_threads(
+def map_on_threads[Task, Result](
     stage: Callable[[Task], Result], tasks: Iterable[Task], shared: Workers | None = None
 ) -> Iterator[Result]:
     """Stages of one pipeline share their threads, since each thread has a heap of its own."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from ngramprob.core.arrays import Array, slabs
 from ngramprob.core.cells import Cells
@@ -14,9 +14,9 @@ from ngramprob.core.settings import as_words
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
-Row = TypeVar("Row", bound="DataclassInstance")
-Values: TypeAlias = list[Any] | Array | Cells
-Column: TypeAlias = Values | Callable[[slice], Values]
+type AnyRow = DataclassInstance
+type Values = list[Any] | Array | Cells
+type Column = Values | Callable[[slice], Values]
 """A column's values, or a function that makes a slice of them when they are wanted."""
 
 SLAB = 1 << 15
@@ -36,7 +36,7 @@ class Answer:
         return _for_notebook(self)
 
 
-class Rows(Sequence[Row], Generic[Row]):
+class Rows[Row: AnyRow](Sequence[Row]):
     """The rows of an answer. `total` is how many there would be without a limit."""
 
     def __init__(
@@ -57,7 +57,7 @@ class Rows(Sequence[Row], Generic[Row]):
         self._asked = asked
 
     @classmethod
-    def of(cls, kind: type[Row], rows: Sequence[Row]) -> "Rows[Row]":
+    def of(cls, kind: type[Row], rows: Sequence[Row]) -> Rows[Row]:
         """Collect single rows. Optional fields that none of them fills are left out."""
         columns: dict[str, Column] = {}
         for name, is_optional in _columns_of(kind).items():
@@ -67,7 +67,7 @@ class Rows(Sequence[Row], Generic[Row]):
         return cls(kind, len(rows), columns)
 
     @classmethod
-    def joined(cls, kind: type[Row], parts: Sequence["Rows[Row]"]) -> "Rows[Row]":
+    def joined(cls, kind: type[Row], parts: Sequence[Rows[Row]]) -> Rows[Row]:
         """Listings with the same columns, one under another."""
         columns: dict[str, Column] = {
             name: [cell for part in parts for cell in part.column(name)] for name in parts[0].fields
@@ -79,12 +79,12 @@ class Rows(Sequence[Row], Generic[Row]):
         """The names of the columns, in order."""
         return list(self._columns)
 
-    def with_columns(self, /, **columns: Column) -> "Rows[Row]":
+    def with_columns(self, /, **columns: Column) -> Rows[Row]:
         """These rows with more columns, or with others in place of some."""
         columns = self._columns | columns
         return Rows(self.kind, self._length, columns, self.total, self.slab, self._asked)
 
-    def only(self, fields: Sequence[str]) -> "Rows[Row]":
+    def only(self, fields: Sequence[str]) -> Rows[Row]:
         """These columns alone. In a single row, the other fields are None."""
         names = as_words(fields)
         for name in names:
@@ -92,7 +92,7 @@ class Rows(Sequence[Row], Generic[Row]):
         columns = {name: self._columns[name] for name in names}
         return Rows(self.kind, self._length, columns, self.total, self.slab, {"is_plain": True})
 
-    def head(self, limit: int | None) -> "Rows[Row]":
+    def head(self, limit: int | None) -> Rows[Row]:
         """The first rows; all of them for a limit of 0 or None."""
         part = slice(limit or None)
         columns: dict[str, Column] = {name: held_values(self, name, part) for name in self._columns}
@@ -179,7 +179,7 @@ def _as_list(values: Values) -> list[Any]:
     return [cell if cell == cell else None for cell in cells]  # NaN alone differs from itself
 
 
-def answering(rows: Rows[Row], **asked: Any) -> Rows[Row]:
+def answering[Row: AnyRow](rows: Rows[Row], **asked: Any) -> Rows[Row]:
     """The rows with what their display needs to know of the question: see `output.views.Asked`."""
     asked = {**asked_of(rows), **asked}
     return Rows(rows.kind, len(rows), rows._columns, rows.total, rows.slab, asked)

@@ -78,7 +78,7 @@ def _show(value: object) -> str:
     return {True: "on", False: "off"}[value] if isinstance(value, bool) else str(value)
 
 
-Progress = Callable[[str, int, int | None], None]
+type Progress = Callable[[str, int, int | None], None]
 """Told the stage (`reading`, in bytes; then `sorting` and `counting`, in tokens), how much of it
 is done, and its size if that is known."""
 

@@ -1,7 +1,7 @@
 """Moving strings between Python, NumPy and Arrow without a Python call for each."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from ngramprob.core.arrays import Array
 
-Strings: TypeAlias = Any  # a pyarrow.LargeStringArray
+type Strings = Any  # a pyarrow.LargeStringArray
 
 # `pa.array`, `pa.scalar` and `to_numpy` import pandas where it is installed, which takes longer
 # than counting a novel. The functions here go through buffers instead.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ngramprob.corpus.trie import Trie
 from ngramprob.corpus.vocabulary import MISSING, Vocabulary
 from ngramprob.store.schema import Contents, CountArrays
 
-Side: TypeAlias = Literal["next", "prev"]
+type Side = Literal["next", "prev"]
 
 
 class Counts:
@@ -28,7 +28,7 @@ class Counts:
         """The raw counts, for reading one at a time."""
 
     @classmethod
-    def stored_in(cls, contents: Contents, vocabulary: Vocabulary) -> "Counts":
+    def stored_in(cls, contents: Contents, vocabulary: Vocabulary) -> Counts:
         assert contents.counts and contents.manifest.tokens
         trie = Trie(contents.keys, len(vocabulary))
         return cls(vocabulary, trie, contents.counts, contents.manifest.tokens)

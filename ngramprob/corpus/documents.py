@@ -37,7 +37,7 @@ class Documents:
 
     def holding(self, positions: Array) -> Array:
         """The document of each stream position."""
-        return self.starts.searchsorted(positions, "right") - 1
+        return np.asarray(self.starts.searchsorted(positions, "right") - 1)
 
     def tally(self, positions: Array) -> Array:
         """How many of some sorted positions each document has."""

@@ -26,7 +26,7 @@ _DROPPED = r"[-‐_]?\s*+"
 _LONGEST_WORD = 500
 _SLAB = 1 << 20
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 
 class Excerpts:
@@ -59,7 +59,7 @@ class Excerpts:
         tokens = [[vocabulary[id_] for id_ in ids[firsts[i] : ends[i]].tolist()] for i in chosen]
         if self._manifest.fixed_vocabulary:
             tokens = _without_unknowns(texts, tokens, self._manifest.settings)
-        aligned = list(map(_align, texts, tokens))
+        aligned = list(map(_align, texts, tokens, strict=True))
         table = np.array([span for spans in aligned for span in spans], np.int64).reshape(-1, 2)
         rows = bounds_of((ends - firsts)[examples])[places] + positions - firsts
         return table[rows, 0] + offsets, table[rows, 1] + offsets

@@ -36,13 +36,13 @@ class Field:
     def __init__(self, name: str, values: list[str], codes: Array) -> None:
         self.name, self.values, self.codes = name, values, codes
 
-    def only(self, documents: Array) -> "Field":
+    def only(self, documents: Array) -> Field:
         """It stays of its kind, though the values that made it text may be gone."""
         field = Field(self.name, *sorted_names(self.values, self.codes[documents]))
         field.kind = self.kind
         return field
 
-    def respelled(self, spelling: Callable[[str], str]) -> "Field":
+    def respelled(self, spelling: Callable[[str], str]) -> Field:
         """Values that come to be spelled alike stay apart."""
         field = Field(self.name, list(map(spelling, self.values)), self.codes)
         field.kind = self.kind

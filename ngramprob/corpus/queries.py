@@ -44,16 +44,16 @@ class Query(NamedTuple):
     def event(self) -> str:
         return " ".join(self.tokens[self.split :])
 
-    def as_context(self) -> "Query":
+    def as_context(self) -> Query:
         return self._replace(split=len(self.ids))
 
-    def shortened(self, context: int) -> "Query":
+    def shortened(self, context: int) -> Query:
         """With at most so many tokens of context."""
         if (cut := self.split - context) <= 0:
             return self
         return Query(self.typed, self.tokens[cut:], self.ids[cut:], context, self.fault)
 
-    def last_sentence(self) -> "Query":
+    def last_sentence(self) -> Query:
         """With its context taken from the last sentence's start, where that leaves it an event."""
         if not self.has_ends:
             return self
@@ -62,7 +62,7 @@ class Query(NamedTuple):
             return self
         return Query(self.typed, self.tokens[start:], self.ids[start:], self.split - start, None)
 
-    def checked(self) -> "Query":
+    def checked(self) -> Query:
         if self.fault:
             raise InputError(self.fault)
         return self
@@ -174,7 +174,7 @@ class QueryParser:
             rest = rest[stop:]
         return tokens
 
-    def _chunks(self, words: list[str]) -> list["Chunk"]:
+    def _chunks(self, words: list[str]) -> list[Chunk]:
         from ngramprob.tokens import short, tokenizers
 
         if len(words) < 20:

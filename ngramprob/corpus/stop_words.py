@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ngramprob.corpus.queries import QueryParser
 from ngramprob.corpus.text import Text
 from ngramprob.corpus.vocabulary import Vocabulary, lowercase_all
 
-StopWords: TypeAlias = bool | str | Iterable[str]
+type StopWords = bool | str | Iterable[str]
 """True for the list that fits the corpus, a language's code or name, or the words themselves."""
 
 _ENGLISH = """
@@ -123,7 +123,8 @@ def best_lists(
     """
     listed = (text.vocabulary.is_listed(list_for(name)) for name in languages)
     covered = np.stack([tally(np.flatnonzero(mask.take(text.stream.ids))) for mask in listed])
-    return np.where(covered.max(axis=0) > _LEAST_SHARE * sizes, covered.argmax(axis=0), 0)
+    is_enough = covered.max(axis=0) > _LEAST_SHARE * sizes
+    return np.asarray(np.where(is_enough, covered.argmax(axis=0), 0))
 
 
 def remark(languages: list[str], used: list[int]) -> str:

@@ -37,7 +37,7 @@ class Phrases(NamedTuple):
     bounds: Array
 
     @classmethod
-    def of(cls, phrases: Sequence[Sequence[int]] | Array) -> "Phrases":
+    def of(cls, phrases: Sequence[Sequence[int]] | Array) -> Phrases:
         if isinstance(phrases, np.ndarray):
             return cls(phrases.ravel(), np.arange(len(phrases) + 1) * phrases.shape[1])
         sizes = np.fromiter(map(len, phrases), np.int64, len(phrases))
@@ -204,7 +204,7 @@ class Stream:
             starts &= self.ids[depth:][: len(starts)] != self.vocabulary.bos
         return np.flatnonzero(starts)
 
-    def only(self, is_kept: Array) -> "Stream":
+    def only(self, is_kept: Array) -> Stream:
         """The positions that a mask keeps, over a vocabulary of just their words."""
         kept, vocabulary = Stream(self.ids[is_kept], self.vocabulary), self.vocabulary
         is_used = (kept.word_counts > 0) | vocabulary.mask([vocabulary.unk])
@@ -216,7 +216,7 @@ class Stream:
         stream.word_counts = kept.word_counts[is_used]
         return stream
 
-    def folded(self) -> "Stream":
+    def folded(self) -> Stream:
         """The same text in lower case."""
         words, ids = fold_case(self.vocabulary.all())
         return Stream(ids.astype(self.ids.dtype).take(self.ids), Vocabulary.of(words))

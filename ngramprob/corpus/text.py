@@ -42,7 +42,7 @@ class Layers(Mapping[str, Stream]):
 class Text:
     def __init__(
         self,
-        stored: "StoredText",
+        stored: StoredText,
         origins: Array | None,
         documents: Documents,
         layers: Layers,
@@ -117,7 +117,7 @@ class Text:
     def positions_of(self, documents: Array) -> Array:
         return ranges(self.documents.starts[documents], self._lengths[documents])
 
-    def select(self, chosen: Array) -> "Text":
+    def select(self, chosen: Array) -> Text:
         """The documents that a mask has chosen."""
         indices, is_kept = np.flatnonzero(chosen), np.repeat(chosen, self._lengths)
         origins = self.stored_documents[indices]
@@ -132,11 +132,11 @@ class Text:
 
         return Text(self.stored, origins, documents, Layers(list(self.layers), layer), self.unit)
 
-    def through(self, unit: str) -> "Text":
+    def through(self, unit: str) -> Text:
         """The same with another layer's values as its tokens."""
         return Text(self.stored, self.origins, self.documents, self.layers, unit)
 
-    def folded(self) -> "Text":
+    def folded(self) -> Text:
         """The same with its tokens in lower case. Patterns still see the layers as they are."""
         stream = self.stream.folded()
         return Text(self.stored, self.origins, self.documents, self.layers, self.unit, stream)

@@ -93,7 +93,7 @@ class Vocabulary(StringTable):
         found = zip(words, self.decode(ids), ids.tolist(), strict=True)
         return [id_ if word == own else MISSING for word, own, id_ in found]
 
-    def ids_of(self, words: "Strings") -> Array:
+    def ids_of(self, words: Strings) -> Array:
         """The ids of a block's words."""
         from ngramprob.core import strings
 
@@ -113,7 +113,7 @@ class Vocabulary(StringTable):
         return HashIndex(digests(words.data, words.starts, words.sizes))
 
     @cached_property
-    def strings(self) -> "Strings":
+    def strings(self) -> Strings:
         """The words as an Arrow array over the same memory."""
         from ngramprob.core import strings
 

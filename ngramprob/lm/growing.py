@@ -16,7 +16,7 @@ class Growing:
         return len(self.values)
 
     def __getitem__(self, indices: Array) -> Array:
-        return self.values.take(indices)
+        return np.asarray(self.values.take(indices))
 
     def extend(self, more: Array) -> None:
         used, size = len(self), len(self) + len(more)

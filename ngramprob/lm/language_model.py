@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,8 +20,8 @@ from ngramprob.core.arrays import Array, factorize, search
 from ngramprob.corpus.trie import Trie, pack_keys
 from ngramprob.corpus.vocabulary import MISSING, Vocabulary
 
-Number: TypeAlias = Any  # a float, or an array of them
-Terms = tuple[Number, Number]
+type Number = Any  # a float, or an array of them
+type Terms = tuple[Number, Number]
 
 TOO_EARLY = MISSING - 1  # near a sentence's start there is no k-gram, and order k − 1 stands
 

@@ -45,7 +45,7 @@ class Predictor:
             possible,
         )
 
-    def _distribution_after(self, *contexts: int) -> "_Distribution":
+    def _distribution_after(self, *contexts: int) -> _Distribution:
         if not contexts:
             return self._unigrams
         return _AfterContext(

@@ -17,7 +17,7 @@ from ngramprob.corpus.vocabulary import MISSING
 
 _SLAB = 1 << 17
 
-OfSlab = Callable[[slice], Array]
+type OfSlab = Callable[[slice], Array]
 """Gives a value for each of some consecutive nodes of a level."""
 
 

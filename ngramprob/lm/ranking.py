@@ -10,15 +10,13 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
 from tempfile import TemporaryFile, gettempdir
-from typing import IO, NamedTuple, TypeVar
+from typing import IO, NamedTuple
 
 import numpy as np
 
 from ngramprob.core.arrays import Array
 from ngramprob.core.errors import InputError
 from ngramprob.core.files import write_errors
-
-Batch = TypeVar("Batch")
 
 _DIGIT = 16  # bits
 _PIECE = 8 << 20  # bytes
@@ -31,7 +29,7 @@ class Quota(NamedTuple):
     share: Fraction = Fraction(1)
 
     @classmethod
-    def parse(cls, best: int | str) -> "Quota":
+    def parse(cls, best: int | str) -> Quota:
         text = str(best).strip()
         if re.fullmatch(r"\d{1,18}", text) and int(text) > 0:
             return cls(int(text))
@@ -47,7 +45,9 @@ class Quota(NamedTuple):
         return min(self.number, total) if self.number else math.ceil(self.share * total)
 
 
-def lowest(batches: Iterable[tuple[Batch, Array]], quota: Quota) -> Iterator[tuple[Batch, Array]]:
+def lowest[Batch](
+    batches: Iterable[tuple[Batch, Array]], quota: Quota
+) -> Iterator[tuple[Batch, Array]]:
     """Each batch with its scores, which are NaN for items that are out. Ties go to the earlier.
 
     Items that come with NaN take no part.

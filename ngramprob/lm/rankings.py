@@ -217,7 +217,8 @@ class Rankings:
 def log_minus(larger: Array, smaller: Array) -> Array:
     """log(exp(larger) − exp(smaller)), and −∞ where that is not above 0."""
     with np.errstate(all="ignore"):
-        return np.where(larger > smaller, larger + np.log(-np.expm1(smaller - larger)), -np.inf)
+        difference = larger + np.log(-np.expm1(smaller - larger))
+    return np.asarray(np.where(larger > smaller, difference, -np.inf))
 
 
 def _tails(log_weights: Array, sizes: Array) -> Array:

@@ -106,4 +106,4 @@ def _without_floor(full: Table, frequencies: Array) -> Array:
     if (unigrams[is_seen] <= unigrams[vocabulary.unk]).any():
         return np.ones(len(unigrams))
     floor = (frequencies[vocabulary.unk] / np.maximum(frequencies, _TINY)).clip(max=1)
-    return np.where(is_seen, 1 - _OVERRATED * floor, 1)
+    return np.asarray(np.where(is_seen, 1 - _OVERRATED * floor, 1))

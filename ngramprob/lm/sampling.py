@@ -47,7 +47,7 @@ class Conditions(NamedTuple):
     max_tokens: int | None = None
     absent_from: Stream | None = None
     """A corpus that must not have the sentence."""
-    copy_limit: "CopyLimit | None" = None
+    copy_limit: CopyLimit | None = None
 
 
 class _Drawn(NamedTuple):
@@ -56,7 +56,7 @@ class _Drawn(NamedTuple):
     ids: Array
     sizes: Array
 
-    def only(self, chosen: Array) -> "_Drawn":
+    def only(self, chosen: Array) -> _Drawn:
         starts = bounds_of(self.sizes)[chosen]
         return _Drawn(self.ids[ranges(starts, self.sizes[chosen])], self.sizes[chosen])
 

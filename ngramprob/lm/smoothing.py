@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ngramprob.core.errors import InputError, require, require_choice
 from ngramprob.core.files import Path
@@ -21,7 +21,7 @@ class Tuned(NamedTuple):
     encoding: str = "utf-8"
 
 
-Smoothing: TypeAlias = str | Tuned | None
+type Smoothing = str | Tuned | None
 
 
 @dataclass(frozen=True)

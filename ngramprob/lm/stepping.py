@@ -3,12 +3,11 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import TypeAlias
 
 from ngramprob.corpus.vocabulary import MISSING
 from ngramprob.lm.language_model import LanguageModel
 
-State: TypeAlias = tuple[int, ...]
+type State = tuple[int, ...]
 """The nodes of a history's last word, its last two words, and so on, as far as the model looks."""
 
 _REMEMBERED = 1 << 16  # n-grams of each order, which take about 20 MB

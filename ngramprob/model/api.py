@@ -134,7 +134,7 @@ def _restriction(
     stored: list[Text],
     settings: Settings,
     encoding: str,
-) -> "Restriction":
+) -> Restriction:
     from ngramprob.building.merge import restriction_of
     from ngramprob.building.restriction import Restriction, as_tokens, first_column
 

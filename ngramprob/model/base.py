@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from ngramprob.core.errors import InputError, NoAnswerError, require
 from ngramprob.core.files import Path, refuse_overwrite
-from ngramprob.core.rows import Row, Rows
+from ngramprob.core.rows import AnyRow, Rows
 from ngramprob.core.settings import MLE, TEXT_RULES, WORD, Limits, Settings, lowercase
 from ngramprob.core.shell import quoted
 from ngramprob.corpus.vocabulary import MISSING
@@ -33,7 +33,7 @@ def require_limit(limit: int | None) -> None:
     )
 
 
-def each_or_empty(
+def each_or_empty[Row: AnyRow](
     kind: type[Row], name: str, queries: Sequence[str], answer: Callable[[str], Iterable[Row]]
 ) -> Rows[Row]:
     """The rows for each query in turn; for one with no answer, a row that holds only its text."""
@@ -42,7 +42,7 @@ def each_or_empty(
     for query in queries:
         try:
             rows += answer(query)
-        except (InputError, NoAnswerError):
+        except InputError, NoAnswerError:
             rows.append(kind(**dict.fromkeys(field.name for field in fields(kind)) | {name: query}))
     return Rows.of(kind, rows)
 

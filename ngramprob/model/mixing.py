@@ -105,7 +105,7 @@ def mix(
     del opened, held, language_models, components
     gc.collect()  # a model's caches refer back to it, and its memory is to serve for writing
     mixture = Mixture(Holdings(table.contents(" + ".join(names), manifest)), report)
-    mixture.weights = Rows.of(Weight, list(map(Weight, names, shares.tolist())))
+    mixture.weights = Rows.of(Weight, list(map(Weight, names, shares.tolist(), strict=True)))
     mixture.tuning = tuning
     if output is not None:
         mixture.export(output)

@@ -12,7 +12,7 @@ from ngramprob.analysis import probability, single
 from ngramprob.analysis.estimators import ByDefinition
 from ngramprob.analysis.results import Conditional, Neighbour, Probability, Step
 from ngramprob.core.errors import InputError, require
-from ngramprob.core.rows import Row, Rows, answering
+from ngramprob.core.rows import AnyRow, Rows, answering
 from ngramprob.core.settings import as_words
 from ngramprob.lm.smoothing import Smoothing
 from ngramprob.model.base import Base, each_or_empty, require_limit
@@ -33,7 +33,9 @@ def _checked(interval: Interval | None) -> Interval | None:
     return interval
 
 
-def _with_intervals(interval: Interval | None, held: Holdings, rows: Rows[Row]) -> Rows[Row]:
+def _with_intervals[Row: AnyRow](
+    interval: Interval | None, held: Holdings, rows: Rows[Row]
+) -> Rows[Row]:
     """Rows about phrases with their intervals, which allow for bursts where the text is known."""
     if (interval := _checked(interval)) is None:
         return rows

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ngramprob.core.errors import InputError, NoAnswerError, require
-from ngramprob.core.rows import Row, Rows, answering
+from ngramprob.core.rows import AnyRow, Rows, answering
 from ngramprob.core.settings import BOS, EOS, MAX_ORDER, WORD
 from ngramprob.model.base import Base, require_limit
 
@@ -293,7 +293,7 @@ class Study(Base):
         return answering(rows, title=held.title, per=per, word=word, by=by)
 
 
-def _per_group(
+def _per_group[Row: AnyRow](
     held: Holdings, division: Division, answer: Callable[[Holdings, int], Rows[Row]]
 ) -> Rows[Row]:
     """The rows of each group in turn, with its name. Groups that have no answer are left out."""

@@ -5,7 +5,7 @@ Their text is as the user wrote it: whoever draws it makes it safe.
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from ngramprob.core.escaping import visible
 from ngramprob.core.wording import number
@@ -77,7 +77,7 @@ class Lines(NamedTuple):
     """Whether all of the context is to be shown, and not only what fits."""
 
 
-Block: TypeAlias = Caption | Line | Table | Pairs | More | Equation | Matrix | Lines
+type Block = Caption | Line | Table | Pairs | More | Equation | Matrix | Lines
 
 
 def show(value: object) -> str:

@@ -65,7 +65,7 @@ def export_arpa(model: Backoff | Pruned, manifest: Manifest, output: Path) -> No
     with _opened(str(output)) as file:
         file.write(settings_line(manifest))
         for piece in arpa_bytes(model):
-            file.write(memoryview(piece))  # type: ignore[arg-type]
+            file.write(memoryview(piece))
 
 
 def export_counts(tables: Counts, orders: Sequence[int], output: Path, kind: str) -> None:
@@ -94,7 +94,7 @@ def _is_count_parquet(path: Path) -> bool:
 
     try:
         return tuple(pq.read_schema(path).names) == _COLUMNS
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 

@@ -1,7 +1,5 @@
 """Rows in; the table that a person is shown of them out: its caption, columns and bars."""
 
-from __future__ import annotations
-
 import dataclasses
 import math
 import os

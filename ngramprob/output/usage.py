@@ -96,5 +96,5 @@ def _found(stream: Stream, phrases: list[list[int]], size: int, seed: int) -> li
     pieces = map_on_threads(within, slabs(len(stream.ids), _SLAB))
     found = next(pieces)
     for piece in pieces:
-        found = list(map(together, found, piece))
+        found = list(map(together, found, piece, strict=True))
     return found

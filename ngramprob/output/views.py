@@ -4,12 +4,10 @@ A view is found by the name of the answer's class, so that showing one answer im
 A class that has none is shown with all its fields.
 """
 
-from __future__ import annotations
-
 import math
 import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from ngramprob.core.escaping import shortened
 from ngramprob.core.rows import Rows, asked_of
@@ -26,7 +24,7 @@ if TYPE_CHECKING:
     from ngramprob.analysis.dispersion import Dispersion
     from ngramprob.analysis.results import Conditional, Probability, Step
 
-View: TypeAlias = Iterator[Block]
+type View = Iterator[Block]
 
 
 def view(answer: Any, **told: Any) -> list[Block]:

@@ -13,7 +13,7 @@ from ngramprob.plots.subject import Subject, label
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Edges = dict[tuple[str, str], float]
+type Edges = dict[tuple[str, str], float]
 
 # Graphviz reads entities in labels, and renames a node whose name starts with a percent sign.
 _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "%": "&#37;"})
@@ -28,7 +28,8 @@ _FAR = (9, 9)  # outside the picture, so that there is always a nearest point
 
 def edges_of(subject: Subject) -> Edges:
     """Each word's likeliest continuations, and every seen step from one of the words to another."""
-    words, edges = subject.some_words(50), Edges()
+    words = subject.some_words(50)
+    edges: Edges = {}
     for word in words:
         rows = subject.next(word, limit=subject.limit or 3)
         # Whole rows would have intervals, which take a pass over the text.
@@ -55,7 +56,7 @@ def _title(subject: Subject) -> str:
     return f"Markov chain, P(next word | word): {subject.caption}"
 
 
-def draw(axes: "Axes", subject: Subject) -> None:
+def draw(axes: Axes, subject: Subject) -> None:
     """Edges are as thick as they are likely, and each label goes where there is most room."""
     from matplotlib.patches import FancyArrowPatch  # a DOT file needs no matplotlib
 

@@ -22,7 +22,7 @@ INK, ACCENT = "#1f5fa8", "#c8501e"
 _THOUSANDS = ticker.StrMethodFormatter("{x:,.10g}")
 
 
-def _power_law(axes: "Axes", xs: Array, ys: Array, name: str) -> None:
+def _power_law(axes: Axes, xs: Array, ys: Array, name: str) -> None:
     """The least-squares line on logarithmic axes, as `info` fits it."""
     if len(xs) > 1:
         slope, intercept = np.polyfit(np.log(xs), np.log(ys), 1)
@@ -36,7 +36,7 @@ def _power_law(axes: "Axes", xs: Array, ys: Array, name: str) -> None:
     axes.legend(frameon=False)
 
 
-def zipf(axes: "Axes", subject: Subject) -> None:
+def zipf(axes: Axes, subject: Subject) -> None:
     vocabulary = subject.parser.vocabulary
     counts = np.where(vocabulary.non_markers(), subject.counts().of(1), 0).astype(np.int64)
     words = best_first(counts, None)[: np.count_nonzero(counts)]
@@ -56,7 +56,7 @@ def zipf(axes: "Axes", subject: Subject) -> None:
     axes.set(title=f"Word frequency by rank: {subject.caption}", xlabel="rank", ylabel="count")
 
 
-def growth(axes: "Axes", subject: Subject) -> None:
+def growth(axes: Axes, subject: Subject) -> None:
     tokens, types = summary.growth(subject.text())
     axes.plot(tokens, types, color=INK, linewidth=2.5, label="observed")
     _power_law(axes, tokens, types, "Heaps's")
@@ -65,7 +65,7 @@ def growth(axes: "Axes", subject: Subject) -> None:
     )
 
 
-def next_words(axes: "Axes", subject: Subject) -> None:
+def next_words(axes: Axes, subject: Subject) -> None:
     require((subject.limit or 0) <= 60, "This picture shows up to 60 continuations.")
     rows = subject.next(" ".join(subject.words), limit=subject.limit or 12)
     places, quantity = np.arange(len(rows)), f"P(word | {label(rows[0].context, 40)})"
@@ -80,7 +80,7 @@ def next_words(axes: "Axes", subject: Subject) -> None:
     axes.set(title=title, xlabel=quantity, ylabel="word")
 
 
-def table(axes: "Axes", subject: Subject) -> None:
+def table(axes: Axes, subject: Subject) -> None:
     words = subject.some_words(20)
     rows = bigram_table(subject.parser, subject.estimator, words)
     shares = np.array(rows.column("probability"), float).reshape(len(words), -1)
@@ -98,7 +98,7 @@ def table(axes: "Axes", subject: Subject) -> None:
     axes.figure.colorbar(image, label="P(next word | word)")
 
 
-def dispersion_lines(axes: "Axes", subject: Subject) -> None:
+def dispersion_lines(axes: Axes, subject: Subject) -> None:
     text = subject.text()
     phrases, division = subject.some_words(30, split=False), division_for(text, None, subject.per)
     patterns, names = list(map(subject.pattern, phrases)), []
@@ -120,7 +120,7 @@ def dispersion_lines(axes: "Axes", subject: Subject) -> None:
     )
 
 
-def _name_stretches(axes: "Axes", text: Text, division: Division) -> None:
+def _name_stretches(axes: Axes, text: Text, division: Division) -> None:
     """Part the documents, or the runs of them in one group, and name them along the top."""
     firsts = np.flatnonzero(run_heads(division.owners))
     edges = np.append(text.tokens_before(division.starts[firsts]), text.tokens)
@@ -141,5 +141,5 @@ def _name_stretches(axes: "Axes", text: Text, division: Division) -> None:
         axes.figure.set_figheight(axes.figure.get_figheight() + 1.5)  # type: ignore[union-attr]
 
 
-def _fit_rows(axes: "Axes", rows: int) -> None:
+def _fit_rows(axes: Axes, rows: int) -> None:
     axes.figure.set_size_inches(10, max(4, 0.32 * rows + 2))  # type: ignore[union-attr]

@@ -24,7 +24,7 @@ def can_draw() -> bool:
     return find_spec("matplotlib") is not None
 
 
-def figure_of(kind: str, subject: Subject) -> "Picture":
+def figure_of(kind: str, subject: Subject) -> Picture:
     require(can_draw(), NEEDS_MATPLOTLIB)
     from ngramprob.plots.figure import drawn
 

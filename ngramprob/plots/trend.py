@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _MOST_VALUES = 60
 
 
-def draw(axes: "Axes", subject: Subject) -> None:
+def draw(axes: Axes, subject: Subject) -> None:
     """A line with its band for numbers and dates, and else a dot with its bar for each value."""
     if subject.per is None:
         raise InputError("A trend runs along a field. Name one, as in --per year:10.")

@@ -1,7 +1,7 @@
 """What a format makes of a file."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ngramprob.core.arrays import Array
 from ngramprob.reading.passages import Passage
@@ -16,7 +16,7 @@ class Document(NamedTuple):
     pieces: Iterable[bytes]
 
     @classmethod
-    def of(cls, pieces: Iterable[str]) -> "Document":
+    def of(cls, pieces: Iterable[str]) -> Document:
         return cls(piece.encode(errors="replace") for piece in pieces)
 
 
@@ -38,7 +38,7 @@ class Records(NamedTuple):
 class Entries(NamedTuple):
     """Some n-grams as written, with their counts."""
 
-    ngrams: "Strings"
+    ngrams: Strings
     counts: Array
 
 
@@ -51,5 +51,5 @@ class CountTable(NamedTuple):
     """Its header calls a column the count."""
 
 
-Content: TypeAlias = Document | Records | CountTable | Passage
+type Content = Document | Records | CountTable | Passage
 """A format with tokens of its own makes passages itself."""

@@ -133,17 +133,17 @@ def count_lines(data: bytes, end: str = "\n") -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(end)))
 
 
-def _lf_and_cr(text: AnyStr) -> tuple[AnyStr, AnyStr]:
+def _lf_and_cr[AnyStr: (bytes, str)](text: AnyStr) -> tuple[AnyStr, AnyStr]:
     return ("\n", "\r") if isinstance(text, str) else (b"\n", b"\r")
 
 
-def with_newlines(text: AnyStr) -> AnyStr:
+def with_newlines[AnyStr: (bytes, str)](text: AnyStr) -> AnyStr:
     """Every kind of line end as LF."""
     lf, cr = _lf_and_cr(text)
     return text.replace(cr + lf, lf).replace(cr, lf) if cr in text else text
 
 
-def whole_lines(pieces: Iterable[AnyStr]) -> Iterator[AnyStr]:
+def whole_lines[AnyStr: (bytes, str)](pieces: Iterable[AnyStr]) -> Iterator[AnyStr]:
     """Regroup pieces of text so that each ends at a line end, or at the end of all text."""
     held: list[AnyStr] = []
     for piece in pieces:

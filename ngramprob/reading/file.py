@@ -47,7 +47,7 @@ class File:
     """Its beginning can be looked at freely, and the whole can be read once."""
 
     def __init__(
-        self, job: Job, source: Source, name: str, stored: Iterator[bytes], within: "File | None"
+        self, job: Job, source: Source, name: str, stored: Iterator[bytes], within: File | None
     ) -> None:
         self.job, self.reading, self.report = job, job.reading, job.report
         self.source, self.name, self.shown = source, name, display_name(name)
@@ -158,7 +158,7 @@ class File:
         return self._whole
 
     @cached_property
-    def zip(self) -> "ZipFile":
+    def zip(self) -> ZipFile:
         """The file as a zip archive, which Word, OpenDocument and EPUB files are too."""
         from zipfile import ZipFile
 
@@ -167,7 +167,7 @@ class File:
         self.allowance.expect(sum(member.file_size for member in archive.infolist()))
         return archive
 
-    def unzipped(self, member: "str | ZipInfo") -> Iterator[bytes]:
+    def unzipped(self, member: str | ZipInfo) -> Iterator[bytes]:
         """The bytes of one member of `zip`."""
         with naming_faults(self.shown), self.zip.open(member) as opened:
             yield from pieces_of(opened)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import repeat
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple
 
 from ngramprob.core.errors import InputError, require
 from ngramprob.core.files import Path
@@ -22,9 +22,8 @@ from ngramprob.reading.sources import find_sources
 from ngramprob.reading.text_lines import TextLines
 from ngramprob.reading.walking import Walk
 
-Item = TypeVar("Item")
-Fields: TypeAlias = dict[str, Any]
-RecordTexts: TypeAlias = tuple[Sequence[str], dict[str, list[object]]]
+type Fields = dict[str, Any]
+type RecordTexts = tuple[Sequence[str], dict[str, list[object]]]
 """Some records' texts, and their values of each field that was asked for; None for no value."""
 
 _BATCH_SIZE = 1_900_000  # bytes, so that most batches are scored as one block
@@ -63,7 +62,7 @@ def written_lines(paths: Path | Iterable[Path], job: Job) -> Iterator[Batch]:
     return _walk(paths, job, _batches)
 
 
-def _walk(
+def _walk[Item](
     paths: Path | Iterable[Path], job: Job, read: Callable[[File, Format], Iterable[Item]]
 ) -> Iterator[Item]:
     yield from Walk(job._replace(is_live=True), find_sources(paths, job.report), read)
@@ -192,7 +191,8 @@ def _parsed(
 ) -> tuple[list[str], list[Fields]]:
     """Each line's text and record. They are empty where it has none."""
     lines = list(each_line(as_text([written])))
-    texts, fields = [""] * len(lines), [Fields()] * len(lines)
+    texts = [""] * len(lines)
+    fields: list[Fields] = [{}] * len(lines)
     for record in usable(json_lines.records(lines, first), file):
         texts[record.number - first] = record.text
         fields[record.number - first] = record.fields

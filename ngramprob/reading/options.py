@@ -59,7 +59,7 @@ class Reading:
         )
         try:
             codecs.decode(b"", self.encoding).encode()
-        except (LookupError, AttributeError, TypeError, ValueError):
+        except LookupError, AttributeError, TypeError, ValueError:
             raise InputError(
                 f"Unknown encoding {self.encoding!r}. Try a name such as cp1252 or utf-16-le."
             ) from None

@@ -17,7 +17,7 @@ class Annotation(NamedTuple):
 
     offsets: Array
     """The byte of the text at which each is written. The words of `du` share one."""
-    layers: dict[str, "Strings"]
+    layers: dict[str, Strings]
     """A value for each token. The words are the first layer."""
 
 

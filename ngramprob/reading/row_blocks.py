@@ -23,18 +23,18 @@ class RowBlock(NamedTuple):
     cells: Strings
 
     @classmethod
-    def of(cls, rows: Sequence[Row]) -> "RowBlock":
+    def of(cls, rows: Sequence[Row]) -> RowBlock:
         """A line end within a cell becomes a space."""
         numbers = np.array([number for number, _ in rows], np.int64)
         widths = np.array([len(cells) for _, cells in rows], np.int64)
         cells = [cell.replace("\n", " ") for _, cells in rows for cell in cells]
         return cls(numbers, bounds_of(widths)[:-1], widths, strings.from_list(cells))
 
-    def only(self, rows: Array) -> "RowBlock":
+    def only(self, rows: Array) -> RowBlock:
         """Some rows, by a mask or by their indices."""
         return RowBlock(self.numbers[rows], self.firsts[rows], self.widths[rows], self.cells)
 
-    def merged(self, other: "RowBlock") -> "RowBlock":
+    def merged(self, other: RowBlock) -> RowBlock:
         """The rows of both, in the order of their lines."""
         both = RowBlock(
             np.append(self.numbers, other.numbers),

@@ -46,7 +46,7 @@ def naming_faults(name: str) -> Iterator[None]:
     """Around a library's reading of a file: each has exception classes of its own for damage."""
     try:
         yield
-    except (NgramprobError, MemoryError):
+    except NgramprobError, MemoryError:
         raise
     except Exception as error:
         raise unreadable(name, error) from None

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ngramprob.reading.contents import Record, Records
 from ngramprob.reading.fields import (
@@ -18,7 +18,7 @@ from ngramprob.reading.fields import (
 from ngramprob.reading.file import File
 from ngramprob.reading.keeping import note_fields
 
-Row: TypeAlias = tuple[int, list[str]]  # its line and its cells
+type Row = tuple[int, list[str]]  # its line and its cells
 
 HEAD_ROWS = 1000  # how many rows show a table's shape
 
@@ -51,7 +51,7 @@ class Shape(NamedTuple):
     """The first of them that is so wide. Titles stand above it."""
 
     @classmethod
-    def of(cls, rows: Iterable[Row]) -> "Shape":
+    def of(cls, rows: Iterable[Row]) -> Shape:
         """Takes the first rows off `rows`."""
         head = list(islice((row for row in rows if width_of(row[1])), HEAD_ROWS))
         widths = [width_of(cells) for _, cells in head]

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from typing import Generic, TypeVar
 
 from ngramprob.core.errors import InputError, require
 from ngramprob.core.shell import quoted
@@ -16,12 +15,10 @@ from ngramprob.reading.registry import TAR, ZIP, Format
 from ngramprob.reading.sources import Source, is_hidden, printable
 from ngramprob.reading.streams import stored_bytes
 
-Item = TypeVar("Item")
-
 _MOST_LISTED = 50
 
 
-class Walk(Generic[Item]):
+class Walk[Item]:
     """Iterating gives what `read` makes of each file."""
 
     def __init__(

@@ -133,7 +133,7 @@ class Container:
             }
             self.manifest: dict[str, Any] = json.loads(self.arrays.pop("manifest").tobytes())
             self.checksum = self.arrays.pop("checksum").tobytes().hex()
-        except (ValueError, KeyError, TypeError, AttributeError, OverflowError):
+        except ValueError, KeyError, TypeError, AttributeError, OverflowError:
             raise damaged(name) from None
 
     def _view(self, dtype: str, shape: list[int], data_offsets: list[int]) -> Array:

@@ -171,14 +171,14 @@ class Contents:
     container: Container | None = None
 
     @classmethod
-    def of(cls, container: Container, permissions: int) -> "Contents":
+    def of(cls, container: Container, permissions: int) -> Contents:
         arrays, manifest = container.arrays, container.manifest
         try:
             if container.version == 1:
                 arrays, manifest = format1.upgraded(arrays, manifest)
             values: dict[str, Any] = manifest | {"settings": Settings(**manifest["settings"])}
             return cls(container.name, arrays, Manifest(**values), permissions, container)
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise damaged(container.name) from None
 
     @classmethod
@@ -189,7 +189,7 @@ class Contents:
         vocabulary: StringArrays,
         keys: dict[int, Array],
         table: BackoffArrays,
-    ) -> "Contents":
+    ) -> Contents:
         arrays = vocabulary.named(Name.VOCABULARY)
         families = {Name.KEYS: keys, Name.LOG10: table.log10, Name.BACKOFF: table.backoffs}
         for family, by_order in families.items():
@@ -255,7 +255,7 @@ class Contents:
         orders = range(1, self.manifest.order + 1)
         return {k: self.arrays[name.at(k)] for k in orders if name.at(k) in self.arrays}
 
-    def without_text(self) -> "Contents":
+    def without_text(self) -> Contents:
         kept = {
             name: array
             for name, array in self.arrays.items()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby, islice, pairwise
 from tempfile import SpooledTemporaryFile
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from ngramprob.tokens.numbering import LOCAL_BOS, LOCAL_EOS, Numbering, markers_
 if TYPE_CHECKING:
     from ngramprob.core.strings import Strings
 
-Item = TypeVar("Item")
 
 _WAITING_IN_MEMORY = 64 << 20  # bytes of blocks that wait for the end of their document
 
@@ -34,7 +33,7 @@ class Edges(NamedTuple):
 
 
 class Tokens(NamedTuple):
-    words: "Strings"
+    words: Strings
     """What the ids stand for; None if they are a model's. For a short text it is a list."""
     ids: Array
     documents: Array
@@ -42,7 +41,7 @@ class Tokens(NamedTuple):
     edges: Edges
     modes: frozenset[str]
     """The block's sentence mode, or what `auto` came to in the documents that end in it."""
-    layers: dict[str, tuple["Strings", Array]]
+    layers: dict[str, tuple[Strings, Array]]
     """The `words` and `ids` of each further layer, unless the ids are a model's."""
 
     def decode(self) -> list[str]:
@@ -124,7 +123,7 @@ class _Sentences:
         return part._replace(places=part.places + markers_before)
 
 
-def stitch(
+def stitch[Item](
     blocks: Iterable[Item], edges_of: Callable[[Item], Edges]
 ) -> Iterator[tuple[Item, slice]]:
     """Give each block with the slice of its ids to keep.

@@ -6,7 +6,7 @@ block with such a word waits for the document's end, and so do the blocks after 
 
 import pickle
 from collections.abc import Iterable, Iterator
-from typing import IO, TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,17 +15,15 @@ from ngramprob.core.arrays import Array
 if TYPE_CHECKING:
     from ngramprob.core.strings import Strings
 
-Item = TypeVar("Item")
-
 
 class Part(NamedTuple):
     """What a block holds of a document that reaches beyond it."""
 
-    words: "Strings"
+    words: Strings
     """The distinct words of this part."""
     places: Array
     """Where the block's ids have a broken word that this part has nowhere whole."""
-    closed: "Strings"
+    closed: Strings
     """Each of those without its hyphen."""
     closed_ids: Array
 
@@ -71,7 +69,7 @@ class FileQueue:
         self._size = 0
 
 
-def mend(
+def mend[Item](
     blocks: Iterable[tuple[Item, LooseEnds | None]], waiting: Queue
 ) -> Iterator[tuple[Item, list[Change]]]:
     """Give each block with the changes to its ids."""

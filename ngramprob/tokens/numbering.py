@@ -19,7 +19,7 @@ class Numbering(Protocol):
     bos: int
     eos: int
 
-    def ids_of(self, words: "Strings") -> Array: ...
+    def ids_of(self, words: Strings) -> Array: ...
     def ids_of_all(self, words: Sequence[str]) -> list[int]: ...
     def ids_at(self, data: Array, starts: Array, sizes: Array) -> Array: ...
 
@@ -27,7 +27,7 @@ class Numbering(Protocol):
 class Split(NamedTuple):
     """The tokens of a block's own text, without markers."""
 
-    words: "Strings | None"
+    words: Strings | None
     """The block's own vocabulary, if it has one."""
     ids: Array
     starts: Array
@@ -38,7 +38,7 @@ class Split(NamedTuple):
     """None where no word can be broken. Its places are among `ids`."""
     votes: Array | None = None
     """For `auto`: what `ModeTally` takes."""
-    layers: Mapping[str, tuple["Strings", Array]] = {}
+    layers: Mapping[str, tuple[Strings, Array]] = {}
     """The `words` and `ids` of each further layer."""
 
 
@@ -53,7 +53,7 @@ def number_listed(tokens: list[str]) -> tuple[list[str], list[int]]:
     return words, [ids[token] for token in tokens]
 
 
-def number_words(words: "Strings", vocabulary: Numbering | None) -> tuple["Strings | None", Array]:
+def number_words(words: Strings, vocabulary: Numbering | None) -> tuple[Strings | None, Array]:
     """The own vocabulary that some words make unless one is given, and the id of each."""
     from ngramprob.core import strings
 

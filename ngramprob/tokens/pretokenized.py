@@ -39,7 +39,7 @@ def split(block: Block, settings: Settings, vocabulary: Numbering | None) -> Spl
 
 def _interned(
     text: Array, starts: Array, settings: Settings, vocabulary: Numbering | None
-) -> tuple["Strings | None", Array]:
+) -> tuple[Strings | None, Array]:
     """Arrow wants strings end to end, so the whitespace comes off once they are distinct."""
     import pyarrow.compute as pc
 

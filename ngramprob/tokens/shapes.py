@@ -49,7 +49,7 @@ def shapes_of(chunks: Strings, settings: Settings) -> Shapes:
     return Shapes(shapes, _words_among(pieces))
 
 
-def _stand_ins(runs: "_Runs", starts: Array, stops: Array) -> Array:
+def _stand_ins(runs: _Runs, starts: Array, stops: Array) -> Array:
     """For each word, an index into _STAND_INS. It shows no more than a rule can ask."""
     before, after = runs.data.take(starts - 1), runs.data.take(stops)
     firsts = runs.kinds.take(starts).astype(np.int64)

@@ -34,7 +34,7 @@ def treebank_lines(text: str) -> str:
     pieces = re.split(_PIECE_END, text)
     distinct = list(filter(_may_be_cut, set(pieces) - {"\n"}))
     spaced = dict(zip(distinct, _tokenized(distinct), strict=True)) if distinct else {}
-    return " ".join(map(spaced.get, pieces, pieces))
+    return " ".join(map(spaced.get, pieces, pieces, strict=True))
 
 
 def _may_be_cut(piece: str) -> bool:
@@ -51,7 +51,7 @@ def _tokenized(pieces: list[str]) -> list[str]:
                 "Remove them, or use --tokenizer words."
             ) from None
         return _tokenized(pieces[: len(pieces) // 2]) + _tokenized(pieces[len(pieces) // 2 :])
-    return " ".join(map(_QUOTES.get, tokens, tokens)).split(_SEPARATOR)[:-1]
+    return " ".join(map(_QUOTES.get, tokens, tokens, strict=True)).split(_SEPARATOR)[:-1]
 
 
 @cache

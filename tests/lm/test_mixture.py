@@ -35,7 +35,7 @@ def test_each_ngram_has_the_weighted_sum(parts, from_arpa):
         for sentences, order, _ in parts
     ]
     names, weights = [f"{i}.arpa" for i in range(len(parts))], [part[2] for part in parts]
-    tables = list(map(exported, models, names))
+    tables = list(map(exported, models, names, strict=True))
     mixed = exported(ngramprob.mix(names if from_arpa else models, weights=weights)).check()
     assert mixed.stored.keys() == {ngram for table in tables for ngram in table.stored}
     check_weighted_sums(mixed, tables, weights)

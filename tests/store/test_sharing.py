@@ -59,9 +59,7 @@ def test_a_classifier_pickles(smoothing):
     assert again(classifier).classify("fun") == classifier.classify("fun")
 
 
-@pytest.mark.parametrize(
-    "method", sorted({"fork", "spawn"} & {*multiprocessing.get_all_start_methods()})
-)
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_a_pool_scores_lines(pride, method):
     lines = ["I am not afraid.", "You are."]

@@ -5,7 +5,7 @@ is a 63-bit key for each window: its hash, and below that its place.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,8 +23,6 @@ from ngramprob.core.arrays import (
 )
 from ngramprob.corpus.windows import first_alike, unbroken, window_hashes
 
-Result = TypeVar("Result")
-
 
 class Groups(NamedTuple):
     """Groups of two or more places, end to end, and each in rising order."""
@@ -33,7 +31,7 @@ class Groups(NamedTuple):
     sizes: Array
 
     @classmethod
-    def by(cls, keys: Array, places: Array) -> "Groups":
+    def by(cls, keys: Array, places: Array) -> Groups:
         """The places that share their key with another. Those of a key are in rising order."""
         keys, origins = sort_with_origins(keys)
         sizes = run_lengths(np.flatnonzero(run_heads(keys)), len(keys))
@@ -56,7 +54,7 @@ class Groups(NamedTuple):
         """From a value for each group to one for each place."""
         return np.repeat(values, self.sizes, axis=0)
 
-    def only(self, is_kept: Array) -> "Groups":
+    def only(self, is_kept: Array) -> Groups:
         return Groups(self.places[self.spread(is_kept)], self.sizes[is_kept])
 
 
@@ -112,7 +110,7 @@ class Shelf:
         keep, self._workers = resources.scratch.keep, resources.workers
         self._partitions = [(keep(places), keep(sizes)) for places, sizes in partitions]
 
-    def map(self, stage: Callable[..., Result], *columns: Array) -> Iterator[Result]:
+    def map[Result](self, stage: Callable[..., Result], *columns: Array) -> Iterator[Result]:
         """The stage gets each partition and its part of some columns, with a value a group."""
         bounds = bounds_of(np.array([sizes.shape[0] for _, sizes in self._partitions]))
 

@@ -27,7 +27,7 @@ class Repeated(NamedTuple):
     starts: Groups
     tokens: Array
 
-    def only(self, is_kept: Array) -> "Repeated":
+    def only(self, is_kept: Array) -> Repeated:
         return Repeated(self.starts.only(is_kept), self.tokens[is_kept])
 
 

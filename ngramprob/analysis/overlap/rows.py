@@ -144,13 +144,13 @@ class Listing(NamedTuple):
     matches: Array
 
     @classmethod
-    def of_shared(cls, found: Stretches) -> "Listing":
+    def of_shared(cls, found: Stretches) -> Listing:
         kinds, origins = sort_with_origins(found.kinds)
         columns = found.sizes, found.counts, found.starts, found.matches
         return cls._make(column[origins[run_heads(kinds)]] for column in columns)
 
     @classmethod
-    def of_repeated(cls, partitions: Iterable[Repeated], parting: Parting | None) -> "Listing":
+    def of_repeated(cls, partitions: Iterable[Repeated], parting: Parting | None) -> Listing:
         """With a parting, a match lies in another part, and passages without one are left out."""
 
         def listed(passages: Repeated) -> Array:

@@ -41,17 +41,17 @@ class _Runs(NamedTuple):
     sizes: Array
 
     @classmethod
-    def of_windows(cls, places: Array, names: Array) -> "_Runs":
+    def of_windows(cls, places: Array, names: Array) -> _Runs:
         return cls(places, names, np.ones(len(places), np.int64)).joined()
 
-    def joined(self) -> "_Runs":
+    def joined(self) -> _Runs:
         """With each that goes on from the one before it, in place and in name, added to that."""
         is_new = ~self.follow(-1)
         is_new[1:] |= np.diff(self.names) != self.sizes[:-1]
         heads = np.flatnonzero(is_new)
         return _Runs(self.places[heads], self.names[heads], np.add.reduceat(self.sizes, heads))
 
-    def cut_at(self, cuts: Array) -> "_Runs":
+    def cut_at(self, cuts: Array) -> _Runs:
         """Cut before each of some sorted names, among which are those at the runs' edges."""
         firsts = cuts.searchsorted(self.names)
         counts = cuts.searchsorted(self.names + self.sizes) - firsts

@@ -37,7 +37,7 @@ class Spans(NamedTuple):
     starts: Array
     stops: Array
 
-    def only(self, chosen: Array | slice) -> "Spans":
+    def only(self, chosen: Array | slice) -> Spans:
         return Spans(self.starts[chosen], self.stops[chosen])
 
 

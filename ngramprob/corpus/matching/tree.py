@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
 
 MAX_TOKENS = 100
 """How many tokens, or tests of a token, a query may spell out."""
@@ -42,40 +41,41 @@ class Regex:
 
 @dataclass(frozen=True)
 class Not:
-    parts: tuple["Test", ...]
+    parts: tuple[Test, ...]
     """None of these holds. With no parts, that is true of any token."""
 
 
 @dataclass(frozen=True)
 class And:
-    parts: tuple["Test", ...]
+    parts: tuple[Test, ...]
 
 
 @dataclass(frozen=True)
 class Or:
-    parts: tuple["Test", ...]
+    parts: tuple[Test, ...]
 
 
 @dataclass(frozen=True)
 class Series:
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
 
 
 @dataclass(frozen=True)
 class Choice:
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
 
 
 @dataclass(frozen=True)
 class Repeat:
-    body: "Node"
+    body: Node
     least: int
     most: int | None
 
 
-Leaf: TypeAlias = Marker | Words | Glob | Regex
-Test: TypeAlias = Leaf | Not | And | Or
-Node: TypeAlias = Test | Series | Choice | Repeat
+# Plain unions, since `isinstance` takes no `type` alias.
+Leaf = Marker | Words | Glob | Regex
+Test = Leaf | Not | And | Or
+Node = Test | Series | Choice | Repeat
 
 ANY_TOKEN = Not(())
 

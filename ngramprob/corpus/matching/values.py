@@ -4,7 +4,7 @@ import fnmatch
 import re
 from collections.abc import Callable, Mapping
 from functools import cached_property, reduce
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -28,10 +28,10 @@ from ngramprob.corpus.vocabulary import Vocabulary, lowercase_all
 if TYPE_CHECKING:
     from ngramprob.corpus.matching.regexes import Spellings
 
-Layers: TypeAlias = Mapping[str, Stream]
+type Layers = Mapping[str, Stream]
 """Streams of equal length with their markers at the same positions. One is named `word`."""
 
-_Check: TypeAlias = Callable[[Array | slice], Array]
+type _Check = Callable[[Array | slice], Array]
 """Given some positions, says which pass."""
 
 
@@ -77,7 +77,7 @@ class Values:
         return lowercase_all(self._words)
 
     @cached_property
-    def _spellings(self) -> "Spellings":
+    def _spellings(self) -> Spellings:
         from ngramprob.corpus.matching.regexes import Spellings
 
         return Spellings(self._vocabulary.strings)

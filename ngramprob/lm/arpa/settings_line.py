@@ -31,7 +31,7 @@ def read_manifest(preamble: bytes, order: int, path: str) -> Manifest:
         values = json.loads(line[1])
         others = {name: values.pop(name) for name in _BESIDES_SETTINGS}
         return Manifest(Settings(**values), order, **others)
-    except (ValueError, KeyError, TypeError, AttributeError, InputError):
+    except ValueError, KeyError, TypeError, AttributeError, InputError:
         raise ModelError(
             f"The `# ngramprob` line of {path} is damaged, or from a later version. "
             "Remove it, and give the text settings as options."

@@ -46,7 +46,7 @@ def _lines(model: LanguageModel, words: Callable[[str], Strings], k: int, part: 
     # Joining costs by the column, so each field comes with the separator after it.
     separators = [*" " * (k - 1), "\t" if k < model.order else "\n"]
     columns = [_numbers(stored_log10(model, k, nodes), "\t")]
-    columns += map(strings.take, map(words, separators), model.trie.ngrams(k, nodes).T)
+    columns += map(strings.take, map(words, separators), model.trie.ngrams(k, nodes).T, strict=True)
     if k < model.order:
         columns.append(_numbers(backoff_log10(model, k, nodes), "\n"))
     return strings.uncut(strings.join(*columns))[0]

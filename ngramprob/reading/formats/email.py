@@ -30,7 +30,7 @@ def _text(file: File) -> Iterator[str]:
     charset = body.get_content_charset("us-ascii")
     try:
         "".encode(charset)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InputError(f"{file.shown} declares the unknown encoding {charset!r}.") from None
     pieces = Decoder(file.shown, file.encoding if charset == "us-ascii" else charset).decode([data])
     yield from html_text(pieces) if body.get_content_subtype() == "html" else pieces

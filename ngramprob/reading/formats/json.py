@@ -20,7 +20,7 @@ _SPACE = re.compile(r"[\s\ufeff]*")
 _MARGIN = 32  # characters: a number or an escape that is cut short fails no further from the end
 _KEY = "(key)"  # the column of the names under which an object has its records
 
-Found = Iterator[dict[str, Any]]
+type Found = Iterator[dict[str, Any]]
 
 
 def fits(file: File) -> bool:

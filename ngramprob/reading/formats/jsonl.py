@@ -55,7 +55,7 @@ def read(file: File) -> Iterator[Records]:
 def _parsed(line: str) -> Any:
     try:
         return DECODER.decode(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 
