@@ -51,56 +51,15 @@ def _piece_digests(pieces: Array, sizes: Array) -> Array:
     """`sizes` are how many bytes remain of each stretch, from the start of its piece."""
     halves = pieces.view("<u8").reshape(-1, 2)
     halves &= _MASKS.take(sizes, axis=0, mode="clip")
-    hashes = _stir(_stir(halves[:, 0].copy()))
+    hashes = stir(stir(halves[:, 0].copy()))
     hashes += halves[:, 1]
-    hashes = _stir(hashes)
+    hashes = stir(hashes)
     hashes += sizes.astype(np.int64, copy=False).view(np.uint64)
     return hashes
 
 
-def _stir(values: Array) -> Array:
+def stir(values: Array) -> Array:
     """Scramble in place: more cheaply and less thoroughly than `mix`."""
     values *= GOLDEN
     values ^= values >> np.uint64(32)
     return values
-
-
-class HashIndex:
-    """Finds hashes among distinct ones, with one read from memory for most.
-
-    A hash's top bits choose a slot, and it takes the first free one from there on. A free slot is
-    0. A taken one is `tag + index + 1`, where the *tag* is the hash shifted left to make room.
-    """
-
-    def __init__(self, hashes: Array) -> None:
-        self._bits = len(hashes).bit_length()
-        self._slots = np.zeros(4 << self._bits, np.uint64)
-        places, entries = self._split(hashes)
-        entries += np.arange(1, len(hashes) + 1, dtype=np.uint64)
-        while len(entries):
-            free = np.flatnonzero(self._slots.take(places) == 0)
-            self._slots[places.take(free)] = entries.take(free)
-            lost = np.flatnonzero(self._slots.take(places) != entries)
-            places, entries = (places.take(lost) + 1) % len(self._slots), entries.take(lost)
-
-    def _split(self, hashes: Array) -> tuple[Array, Array]:
-        places = hashes >> np.uint64(62 - self._bits)
-        return places.view(np.int64), hashes << np.uint64(self._bits)
-
-    def find(self, hashes: Array) -> Array:
-        """The index that each hash had among those given at first, or -1."""
-        places, tags = self._split(hashes)
-        numbers, is_anothers = self._probe(places, tags)
-        pending = np.flatnonzero(is_anothers)
-        places = places.take(pending)
-        while len(pending):
-            places += 1
-            numbers[pending], is_anothers = self._probe(places, tags.take(pending))
-            pending, places = pending[is_anothers], places[is_anothers]
-        return np.subtract(numbers, 1, dtype=np.int32, casting="unsafe")
-
-    def _probe(self, places: Array, tags: Array) -> tuple[Array, Array]:
-        """Each slot's index plus 1, which is 0 if it is free, and whether it has another tag."""
-        slots = self._slots.take(places, mode="wrap")
-        numbers = slots & np.uint64((1 << self._bits) - 1)
-        return numbers, (slots - numbers != tags) & (numbers != 0)

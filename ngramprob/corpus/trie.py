@@ -5,12 +5,13 @@ k-gram packs the node of its first k − 1 words above the id of its last word. 
 by token, and the continuations of a context lie together.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from ngramprob.core.arrays import KEY_BITS, Array, locate
 from ngramprob.core.errors import require
+from ngramprob.core.hash_index import HashIndex
 from ngramprob.corpus.vocabulary import MISSING
 
 
@@ -34,8 +35,10 @@ def require_room(parents: int, bits: int) -> None:
 
 
 class Trie:
-    def __init__(self, keys: dict[int, Array], vocabulary_size: int) -> None:
-        self.keys, self.order = keys, len(keys) + 1
+    def __init__(
+        self, keys: dict[int, Array], vocabulary_size: int, indexes: Mapping[int, HashIndex] = {}
+    ) -> None:
+        self.keys, self.order, self._indexes = keys, len(keys) + 1, indexes
         self.bits = word_bits(vocabulary_size)
         self.sizes = {1: vocabulary_size} | {k: len(level) for k, level in keys.items()}
         self._keys = {k: level.data for k, level in keys.items()}
@@ -68,7 +71,10 @@ class Trie:
 
     def find(self, k: int, parents: Array, words: Array) -> Array:
         """The node at level k of each parent followed by its word, or MISSING."""
-        return words if k == 1 else locate(self.keys[k], pack_keys(parents, words, self.bits))
+        if k == 1:
+            return words
+        keys, index = pack_keys(parents, words, self.bits), self._indexes.get(k)
+        return index.find(keys) if index else locate(self.keys[k], keys)
 
     def walk(self, ngrams: Array) -> Array:
         """The node of each row of ids. The empty n-gram is node 0."""

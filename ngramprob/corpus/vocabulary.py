@@ -12,7 +12,8 @@ import numpy as np
 
 from ngramprob.core.arrays import Array, bounds_of
 from ngramprob.core.cells import Cells, join, separated
-from ngramprob.core.hashing import HashIndex, digests
+from ngramprob.core.hash_index import HashIndex
+from ngramprob.core.hashing import digests
 from ngramprob.core.settings import BOS, EOS, UNK, lowercase
 from ngramprob.store.schema import StringArrays
 
@@ -62,8 +63,9 @@ class StringTable:
 class Vocabulary(StringTable):
     """The tokens in code-point order, with the three markers among them. An id is a rank."""
 
-    def __init__(self, data: Array, bounds: Array) -> None:
+    def __init__(self, data: Array, bounds: Array, index: HashIndex | None = None) -> None:
         super().__init__(data, bounds)
+        self._index = index
         self._last_listed: tuple[frozenset[str], Array] | None = None
         self.id_of = _Ids(self).__getitem__
         self.starting = lru_cache(1024)(self._starting)
@@ -105,12 +107,8 @@ class Vocabulary(StringTable):
         if not self._is_worth_an_index(len(starts)):
             words = Cells(data, starts, sizes).tolist("surrogateescape")
             return np.array(list(map(self.id_of, words)), np.int32)
-        return self._index.find(digests(data, starts, sizes))
-
-    @cached_property
-    def _index(self) -> HashIndex:
-        words = self.cells()
-        return HashIndex(digests(words.data, words.starts, words.sizes))
+        self._index = self._index or self.arrays.hash_index()
+        return self._index.find(digests(data, starts, sizes)).astype(np.int32)
 
     @cached_property
     def strings(self) -> Strings:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ngramprob.core.arrays import Array, pick
 from ngramprob.corpus.trie import Trie
-from ngramprob.corpus.vocabulary import Vocabulary
+from ngramprob.corpus.vocabulary import MISSING, Vocabulary
 from ngramprob.lm.language_model import Columns, LanguageModel, Number, Terms, either
 from ngramprob.store.schema import BackoffArrays, Contents, Manifest
 
@@ -47,6 +47,35 @@ class Backoff(LanguageModel):
         value = 10.0 ** either(is_stored, log10, backoff)
         own = either(is_stored, value, 0.0)
         return own, value - own
+
+    def log10_along(self, ids: Array, fresh: Array | None = None) -> Array:
+        """The stored logarithms are added as they are, and no k-gram is sorted.
+
+        At order k, `rows` are the places that follow a stored (k − 1)-gram, and `nodes` are those
+        (k − 1)-grams. `words` has MISSING where a history begins, and at one place past the end, so
+        that no n-gram is found to reach over either.
+        """
+        stored, weights = self.table
+        opens = np.flatnonzero(ids == self.vocabulary.bos)
+        fresh = opens[:0] if fresh is None else fresh
+        nodes, words = ids, np.concatenate([ids, [MISSING]])
+        log10 = stored[1].take(words).astype(float)
+        words[opens] = words[fresh] = MISSING
+        rows: slice | Array = slice(1, None)
+        for k in range(2, self.order + 1):
+            log10[rows] += weights[k - 1].take(nodes)
+            nodes = self.trie.find(k, nodes, words[rows])
+            found = np.flatnonzero(nodes != MISSING)
+            rows = found + 1 if isinstance(rows, slice) else rows.take(found)
+            nodes = nodes.take(found)
+            own = stored[k].take(nodes).astype(float)
+            only_prefixes = np.flatnonzero(np.isnan(own))
+            own[only_prefixes] = log10[rows[only_prefixes]]
+            log10[rows] = own
+            rows += 1
+        log10[fresh] = stored[1].take(ids.take(fresh))
+        log10[opens] = 0
+        return log10[:-1]
 
     def contents(self, name: str, source: Manifest) -> Contents:
         """As a model of its own, which reads text as `source` does."""

@@ -185,6 +185,13 @@ class LanguageModel(ABC):
         """P(id | the ids before it in its sentence), for a stream. It is 0 at each <s>."""
         return deque(self.stages_along(ids, fresh), maxlen=1)[0].probabilities
 
+    def log10_along(self, ids: Array, fresh: Array | None = None) -> Array:
+        """The logarithm of `along`, but 0 at each <s>."""
+        probabilities = self.along(ids, fresh)
+        probabilities[ids == self.vocabulary.bos] = 1
+        with np.errstate(divide="ignore"):
+            return np.log10(probabilities, out=probabilities)
+
     def contexts(self, history: Sequence[int]) -> list[int]:
         """The nodes of a history's last word, its last two words, and so on."""
         lengths = range(1, min(len(history), self.order - 1) + 1)

@@ -49,7 +49,7 @@ def _scored_blocks(
     vocabulary, reach = models[0].vocabulary, max(model.order for model in models)
 
     def with_history(blocks: Iterable[Tokens]) -> Iterator[_Scored]:
-        history, openings = np.empty(0, np.int32), np.empty(0, np.int64)
+        history, openings = np.empty((2, 0), np.int64)
         for block in blocks:
             ids, documents = np.append(history, block.ids), block.documents.clip(max=len(block.ids))
             openings = np.append(openings, documents + len(history))
@@ -60,12 +60,8 @@ def _scored_blocks(
 
     def score(block: _Scored) -> _Scored:
         ids = models[0].known(block.ids)
-        opens, log10 = np.flatnonzero(ids == vocabulary.bos), []
-        for model in models:
-            probabilities = model.along(ids, None if bos else _first_words(block.openings, ids))
-            probabilities[opens] = 1
-            with np.errstate(divide="ignore"):
-                log10.append(np.log10(probabilities, out=probabilities)[block.lead :])
+        fresh = None if bos else _first_words(block.openings, ids)
+        log10 = [model.log10_along(ids, fresh)[block.lead :] for model in models]
         return block._replace(ids=ids, log10=log10)
 
     with threads() as workers:

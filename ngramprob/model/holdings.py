@@ -34,7 +34,8 @@ class Holdings:
         self.name, self.manifest = contents.name, contents.manifest
         self.file, self.permissions = contents.container, contents.permissions
         self.has_counts, self.has_text = contents.counts is not None, contents.text is not None
-        self._contents, self.vocabulary = contents, Vocabulary(*contents.vocabulary)
+        self._contents = contents
+        self.vocabulary = Vocabulary(*contents.vocabulary, contents.indexes.get(1))
         self._prepare()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -51,7 +52,7 @@ class Holdings:
 
     @cached_property
     def trie(self) -> Trie:
-        return Trie(self.contents.keys, len(self.vocabulary))
+        return Trie(self.contents.keys, len(self.vocabulary), self.contents.indexes)
 
     @property
     def title(self) -> str:

@@ -23,7 +23,9 @@ def split(block: Block, settings: Settings, vocabulary: Numbering | None) -> Spl
     else:  # the words can be looked up where they lie
         words, ids = None, vocabulary.ids_at(text, starts, sizes)
 
-    is_cut = np.append(False, ends_line & (settings.sentences == "lines"))
+    is_cut = np.zeros(len(starts) + 1, bool)
+    if settings.sentences == "lines":
+        is_cut[1:] = ends_line
     is_cut[starts.searchsorted(layout.starts)] = is_cut[-1] = True
     bos, eos = markers_of(vocabulary)
     is_marker = (ids == bos) | (ids == eos)

@@ -14,7 +14,8 @@ from ngramprob.core.arrays import (
     owners_of,
     sort_with_origins,
 )
-from ngramprob.core.hashing import HashIndex, digests
+from ngramprob.core.hash_index import HashIndex
+from ngramprob.core.hashing import digests
 
 
 @pytest.mark.parametrize("bits", [3, 20, 45, 62])
@@ -62,7 +63,15 @@ def test_words_that_differ_in_two_bytes_or_in_order_or_length_are_told_apart():
     assert len(set(hashes_of(words).tolist())) == len(words)
     known = words[::2]
     expected = [-1 if i % 2 else i // 2 for i in range(len(words))]
-    assert HashIndex(hashes_of(known)).find(hashes_of(words)).tolist() == expected
+    assert HashIndex.of(hashes_of(known)).find(hashes_of(words)).tolist() == expected
+
+
+@pytest.mark.parametrize("size", [0, 1, 2, 3, 255, 256, 100_000])
+@pytest.mark.parametrize("shift", [0, 19, 40])
+def test_a_hash_index_finds_its_keys_and_no_others(size, shift):
+    keys = np.random.default_rng(size).permutation(np.arange(-size, size + 1)) << shift
+    found = HashIndex.of(keys[:size]).find(keys)
+    assert found.tolist() == [*range(size), *[-1] * (size + 1)]
 
 
 @given(st.lists(st.floats(allow_nan=False) | st.sampled_from([0.0, -0.0, 1.0, 1 + 1e-15])))

@@ -96,6 +96,16 @@ def test_other_tools_files():
             ask()
 
 
+@pytest.mark.parametrize("bos", [True, False])
+def test_no_ngram_reaches_from_one_line_into_the_next(bos):
+    text = FOREIGN.replace("-0.1 <s> a", "-0.1 </s> <s> -1").replace("b a b", "</s> <s> a")
+    Path("a.lm").write_text(text)
+    ngramprob.load("a.lm").export("a.ngp")
+    for model in map(ngramprob.load, ("a.lm", "a.ngp")):
+        scores = model.score(["a", "a"], bos=bos).column("log10_probability")
+        assert scores == approx([-0.5 * bos - 0.5 - 0.25 - 0.6] * 2)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

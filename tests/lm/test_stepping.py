@@ -10,6 +10,7 @@ import ngramprob
 from ngramprob import InputError, NoAnswerError
 from ngramprob.lm.smoothers import SMOOTHERS
 from ngramprob.tokens import framing
+from tests.lm.tables import write_with_holes
 from tests.support import PERSUASION, corpora, model_of, records, run
 
 KINDS = st.sampled_from([*SMOOTHERS, "arpa", "pruned"])
@@ -45,6 +46,21 @@ def test_both_drivers_give_each_word_the_same_probability(sentences, order, kind
         assert scorer.log10(tokens, bos, eos) == approx(sum(expected), rel=1e-12)
         one, listed = (figures(model.score(lines, **asked)[0]) for lines in (text, [text]))
         assert one == approx(listed, rel=1e-12)
+
+
+@given(corpora, st.integers(1, 4), st.randoms(), st.lists(WORDS, min_size=1), st.booleans())
+def test_a_table_with_holes_scores_by_the_rule_of_arpa(sentences, order, random, words, bos):
+    oracle = write_with_holes(model_of(sentences, order), "m.arpa", random)
+    read, lines, expected = ngramprob.load("m.arpa"), [words, *sentences], []
+    for line in lines:
+        tokens = ["<s>"] * bos + [w if w in oracle.words else "<unk>" for w in [*line, "</s>"]]
+        ngrams = (tokens[max(i - order + 1, 0) : i + 1] for i in range(bos, len(tokens)))
+        expected.append(sum(math.log10(oracle.probability(ngram)) for ngram in ngrams))
+    read.save("m.ngp")
+    texts = list(map(" ".join, lines))
+    scores = read.score(texts, bos=bos)
+    assert scores.column("log10_probability") == approx(expected, abs=1e-4)
+    assert ngramprob.load("m.ngp").score(texts, bos=bos) == scores
 
 
 @given(

@@ -106,3 +106,10 @@ def test_format_2_as_a_backoff_table(load):
     model = load("version-2-backoff.ngp")
     assert model.cond("I am").probability == approx((2 / 3 + 1) / 2)
     assert model.cond("am ham").probability == approx((0 + 1) / 2)
+
+
+def test_format_2_finds_words_and_ngrams_by_their_stored_hashes(load):
+    text = "Donaudampfschifffahrtsgesellschaftskapitän Sam does not like green eggs and ham here or there"
+    (found,) = load("version-2-indexed.ngp").score([text])
+    (fresh,) = ngramprob.count(texts=text, tokenizer="whitespace").score([text])
+    assert (found.oov, found.log10_probability) == (0, approx(fresh.log10_probability))
