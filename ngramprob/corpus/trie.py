@@ -5,6 +5,7 @@ k-gram packs the node of its first k − 1 words above the id of its last word. 
 by token, and the continuations of a context lie together.
 """
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -47,7 +48,7 @@ class Trie:
     def child(self, k: int, parent: int, word: int) -> int:
         """`find` for one k-gram, from the bigrams up."""
         keys, key = self._keys[k], parent << self.bits | word
-        node = int(self.keys[k].searchsorted(key))
+        node = bisect_left(keys, key)
         return node if node < len(keys) and keys[node] == key else MISSING
 
     def node_of(self, ids: Sequence[int]) -> int:

@@ -6,6 +6,7 @@ is an array expression.
 """
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -38,6 +39,8 @@ from ngramprob.tokens.flags import (
 )
 from ngramprob.tokens.marking import BREAK, describe, mark
 
+type Flags = Array | np.int64  # of many chunks, or of one
+
 _BEHIND, _AHEAD = 1, 2  # how many chunks a rule looks at
 _EDGE = PARAGRAPH_END | LINE_END  # the flags of what lies beyond a paragraph
 
@@ -46,14 +49,23 @@ def prose_ends(flags: Array) -> Array:
     """Whether prose has a sentence end after each chunk. A document ends with a PARAGRAPH_END."""
     padded = np.pad(flags, (_BEHIND, _AHEAD), constant_values=_EDGE)
     places = np.flatnonzero(flags & MAY_STOP != 0)
-    near = {step: padded.take(places + _BEHIND + step) for step in range(-_BEHIND, _AHEAD + 1)}
-    # No rule sees into another paragraph.
-    near[-1] = np.where(near[-1] & PARAGRAPH_END, _EDGE, near[-1])
-    near[2] = np.where(near[1] & PARAGRAPH_END, 0, near[2])
+    windows = [padded.take(places + offset) for offset in range(_BEHIND + 1 + _AHEAD)]
+    ends: Array = flags & PARAGRAPH_END != 0
+    ends[places[_ends_sentence(*windows)]] = True
+    return ends
 
-    def has(wanted: int, step: int = 0) -> Array:
-        found: Array = near[step] & wanted != 0
-        return found
+
+def _ends_sentence(before: Flags, own: Flags, after: Flags, second_after: Flags) -> Any:
+    """Whether punctuation ends a sentence after a chunk."""
+    near = {  # No rule sees into another paragraph.
+        -1: np.where(before & PARAGRAPH_END, _EDGE, before),
+        0: own,
+        1: after,
+        2: np.where(after & PARAGRAPH_END, 0, second_after),
+    }
+
+    def has(wanted: int, step: int = 0) -> Any:
+        return near[step] & wanted != 0
 
     closes_stop = has(CLOSER) & has(STOP | SOFT_STOP, -1)  # « Oui ! »
     stops = has(STOP) | ((has(SOFT_STOP) | closes_stop) & ~has(LOWER, 1))
@@ -74,9 +86,7 @@ def prose_ends(flags: Array) -> Array:
         | (has(NUMBERED) & has(DIGIT, 1))  # No. 5
         | (has(ITEM_NUMBER) & has(STOP | PAUSE | PARAGRAPH_END, -1) & has(LINE_END, -1))  # 2. Mix
     )
-    ends: Array = flags & PARAGRAPH_END != 0
-    ends[places[stops & ~goes_on]] = True
-    return ends
+    return stops & ~goes_on
 
 
 def inner_ends(flags: list[int]) -> list[int]:
@@ -90,7 +100,7 @@ def inner_ends(flags: list[int]) -> list[int]:
 
 @lru_cache(1 << 14)
 def _ends_in_middle(window: tuple[int, ...]) -> bool:
-    return bool(prose_ends(np.array(window))[_BEHIND])
+    return bool(_ends_sentence(*np.array(window)))
 
 
 def ends_after(phrases: list[list[str]], extra_abbreviations: tuple[str, ...]) -> list[list[int]]:
