@@ -74,10 +74,12 @@ def _columns(estimates: Estimates) -> dict[str, Column]:
 def _whole(numbers: Array) -> Values:
     """Counts as integers, with None for NaN."""
     is_missing = np.isnan(numbers)
-    if is_missing.all():
+    if not (missing := np.count_nonzero(is_missing)):
+        return numbers.astype(np.int64)
+    if missing == len(numbers):
         return numbers
     whole = np.where(is_missing, 0, numbers).astype(np.int64)
-    return np.where(is_missing, np.array(None), whole).tolist() if is_missing.any() else whole
+    return list(np.where(is_missing, np.array(None), whole).tolist())
 
 
 def _blank_where_faulty(queries: Sequence[Query], estimates: Estimates) -> Estimates:

@@ -23,7 +23,6 @@ class Counts:
         self.tokens = tokens
         """N, the size of the sample space. Markers are not in it."""
         self.sentences = int(self.of(1)[vocabulary.bos])
-        self._child = trie.child
         self._counts = {k: level.counts.data for k, level in self.raw.items()}
         """The raw counts, for reading one at a time."""
 
@@ -39,16 +38,15 @@ class Counts:
 
     def with_context(self, ids: Iterable[int], split: int) -> tuple[int, int]:
         """The counts of one n-gram and of its first `split` words. No words at all give N."""
-        count = total = self.tokens
-        node = 0
+        finders, bits = self.trie.finders, self.trie.bits
+        total, node, k = self.tokens, 0, 0
         for k, word in enumerate(ids, 1):
-            node = self._child(k, node, word) if k > 1 else word
+            node = finders[k](node << bits | word) if k > 1 else word
             if node == MISSING:
                 return 0, total if k > split else 0
-            count = self._counts[k][node]
             if k == split:
-                total = count
-        return count, total
+                total = self._counts[k][node]
+        return self._counts[k][node] if k else total, total
 
     def of_beginnings(self, phrases: Sequence[Sequence[int]]) -> Array:
         """How often each phrase of ids occurs, cut to the order. The empty one gives N."""

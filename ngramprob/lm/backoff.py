@@ -14,6 +14,11 @@ from ngramprob.store.schema import BackoffArrays, Contents, Manifest
 LOG10_OF_ZERO = -99.0  # as ARPA files write it
 
 
+def _ten_to(power: Number) -> Number:
+    """With `**`, an array's last digit would differ from a float's on some processors."""
+    return 10.0**power if isinstance(power, float) else np.float_power(10.0, power)
+
+
 class Backoff(LanguageModel):
     """A stored probability, or else a back-off weight times the lower order.
 
@@ -44,7 +49,7 @@ class Backoff(LanguageModel):
 
     def estimate(self, k: int, log10: Number, context: Sequence[Number]) -> Terms:
         (backoff,), is_stored = context, log10 == log10  # NaN alone differs from itself
-        value = 10.0 ** either(is_stored, log10, backoff)
+        value = _ten_to(either(is_stored, log10, backoff))
         own = either(is_stored, value, 0.0)
         return own, value - own
 

@@ -8,7 +8,7 @@ from operator import index
 
 import numpy as np
 
-from ngramprob.core.arrays import Array, best_first, run_heads, search
+from ngramprob.core.arrays import Array, best_first, search
 from ngramprob.corpus.vocabulary import MISSING
 from ngramprob.lm.language_model import LanguageModel
 
@@ -71,18 +71,14 @@ class _Distribution(ABC):
     def among(self, ids: range) -> Array: ...
 
     @abstractmethod
-    def _candidates(self, limit: int) -> Array:
-        """Sorted words that include the `limit` likeliest."""
+    def _best(self, limit: int) -> tuple[Array, Array]: ...
 
     def best(self, limit: int) -> tuple[Array, Array]:
         """The likeliest words and their probabilities, which may be 0. Ties go by id."""
         asked, words, shares = self._ranked  # another thread may replace it
         if asked < limit:
             asked = 1 << index(limit).bit_length()  # so that a rising limit seldom ranks anew
-            words = self._candidates(asked)
-            shares = self.at(words)
-            best = best_first(shares, asked)
-            words, shares = words.take(best), shares.take(best)
+            words, shares = self._best(asked)
             if asked <= self._room:
                 self._ranked = asked, words, shares
         return words[:limit], shares[:limit]
@@ -99,8 +95,9 @@ class _Unigrams(_Distribution):
     def among(self, ids: range) -> Array:
         return self._shares[ids.start : ids.stop]
 
-    def _candidates(self, limit: int) -> Array:
-        return np.arange(len(self._shares))
+    def _best(self, limit: int) -> tuple[Array, Array]:
+        words = best_first(self._shares, limit)
+        return words, self._shares.take(words)
 
 
 class _AfterContext(_Distribution):
@@ -142,18 +139,21 @@ class _AfterContext(_Distribution):
             shares[self._model.vocabulary.bos - ids.start] = 0
         return shares
 
-    def _candidates(self, limit: int) -> Array:
-        """The followers, and the best others, which keep the order that they have below.
+    def _best(self, limit: int) -> tuple[Array, Array]:
+        """They are among the best followers and the best others, which keep their order from below.
 
         In a mixture, following a context only helps a word. In other models, each that does may
         take the place of one of the others.
         """
-        if not self._model.is_mixture:
-            limit += len(self._followers)
+        enough = limit if self._model.is_mixture else limit + len(self._followers)
         if self._rest:
-            others, _ = self._lower.best(limit)
+            others, below = self._lower.best(enough)
+            of_others = self._own + self._rest * below
         else:  # they tie; one more stands in for <s>
-            others = np.arange(min(limit + 1, len(self._model.unigrams)))
-        words = np.concatenate([self._followers, others])
-        words.sort()
-        return words[run_heads(words)]
+            others = np.arange(min(enough + 1, len(self._model.unigrams)))
+            of_others = np.where(others == self._model.vocabulary.bos, 0, self._own)
+        is_other, chosen = search(self._followers, others) < 0, best_first(self._shares, limit)
+        words = np.concatenate([self._followers[chosen], others[is_other]])
+        shares = np.concatenate([self._shares[chosen], of_others[is_other]])
+        best = np.lexsort((words, -shares))[:limit]
+        return words[best], shares[best]

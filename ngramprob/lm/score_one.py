@@ -6,7 +6,7 @@ from ngramprob.core.rows import Column, Rows
 from ngramprob.core.settings import Settings
 from ngramprob.corpus.vocabulary import MISSING
 from ngramprob.lm.results import Score
-from ngramprob.lm.stepping import Stepper, log10_of
+from ngramprob.lm.stepping import Stepper
 from ngramprob.tokens.blocks import SHORT
 from ngramprob.tokens.short import short_texts
 
@@ -18,16 +18,14 @@ def score_one(
     is_short = type(text) is str and len(text) <= SHORT and text.isprintable()
     if not (is_short and (sentences := short_texts(settings).sentences(text)) and sentences.tokens):
         return None
-    vocabulary, step = stepper.model.vocabulary, stepper.step
+    vocabulary = stepper.model.vocabulary
     log10, tokens, oov = 0.0, 0, 0
     for index, sentence in enumerate(sentences.tokens):
         ids = [vocabulary.unk if id_ == MISSING else id_ for id_ in map(vocabulary.id_of, sentence)]
         if eos or sentence is not sentences.tokens[-1]:
             ids.append(vocabulary.eos)
-        state = stepper.start if bos or index else ()
-        for word in ids:
-            probability, state = step(state, word)
-            log10 += log10_of(probability)
+        probabilities, _ = stepper.along(stepper.start if bos or index else (), ids)
+        log10 += sum(map(math.log10, probabilities)) if all(probabilities) else -math.inf
         tokens += len(ids)
         oov += ids.count(vocabulary.unk)
     columns: dict[str, Column] = {

@@ -1,16 +1,22 @@
 """The recursion of `language_model`, driven through plain Python one word at a time."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
+import numpy as np
+
+from ngramprob.core.arrays import Array
 from ngramprob.corpus.vocabulary import MISSING
 from ngramprob.lm.language_model import LanguageModel
 
 type State = tuple[int, ...]
 """The nodes of a history's last word, its last two words, and so on, as far as the model looks."""
+type _Terms = tuple[int, float, float]
+"""A k-gram's node, `own` and `rest`."""
 
-_REMEMBERED = 1 << 16  # n-grams of each order, which take about 20 MB
+_RECENT = 1 << 12  # n-grams of each order, since a beam asks for the same ones again and again
+_FEW = 1 << 18  # n-grams in a level that may be remembered whole, which takes about 60 MB
 
 
 def log10_of(probability: float) -> float:
@@ -22,40 +28,80 @@ class Stepper:
         self.model, self._reach = model, model.order - 1
         self.start: State = (model.vocabulary.bos,)[: self._reach]
         self._unigrams = model.unigrams.data
-        self._orders = [_terms_at(model, k) for k in range(2, model.order + 1)]
-        self._unseen = (MISSING, *model.unseen_context)
+        self._levels = [_Level(model, k) for k in range(2, model.order + 1)]
 
-    def step(self, state: Sequence[int], word: int) -> tuple[float, State]:
-        """P(word | state), and the state after the word. The word is a known one, and not <s>."""
-        probability: float = self._unigrams[word]
-        nodes: State = (word,)
-        for context, terms in zip(state, self._orders):  # noqa: B905 - a state may be shorter
-            node, own, rest = terms(context, word) if context != MISSING else self._unseen
-            probability = own + rest * probability
-            nodes += (node,)
-        return probability, nodes[: self._reach]
+    def along(self, state: Sequence[int], words: Iterable[int]) -> tuple[list[float], State]:
+        """P(word | all before it) for known words other than <s>, and the state after the last."""
+        unigrams, levels, bits = self._unigrams, self._levels, self.model.trie.bits
+        probabilities = []
+        for word in words:
+            probability: float = unigrams[word]
+            nodes = [word]
+            for context, level in zip(state, levels):  # noqa: B905 - a state may be shorter
+                node, own, rest = level.stored(context << bits | word) or level.unstored(context)
+                probability = own + rest * probability
+                nodes.append(node)
+            probabilities.append(probability)
+            state = nodes
+        return probabilities, tuple(state[: self._reach])
 
     def after(self, history: Sequence[int], word: int) -> float:
         """P(word | history), for known words."""
         if word == self.model.vocabulary.bos:
             return 0.0
-        return self.step(self.model.contexts(history), word)[0]
+        (probability,), _ = self.along(self.model.contexts(history), [word])
+        return probability
 
 
-def _terms_at(model: LanguageModel, k: int) -> Callable[[int, int], tuple[int, float, float]]:
-    columns = model.columns(k)
-    of_ngrams, of_contexts = columns.of_ngrams.data, [column.data for column in columns.of_contexts]
-    child, estimate, absent = model.trie.child, model.estimate, model.absent
+class _Level:
+    """The terms of one order, remembered as they are asked for."""
 
-    @lru_cache(_REMEMBERED)
-    def terms(context: int, word: int) -> tuple[int, float, float]:
-        """The k-gram's node, `own` and `rest`."""
-        node = child(k, context, word)
-        of_ngram = absent if node == MISSING else of_ngrams[node]
+    stored: Callable[[int], _Terms | None]
+    """Of a k-gram, by its key; None if the model lacks it."""
+    unstored: Callable[[int], _Terms]
+    """Of any k-gram that the model lacks, by its context, which may be MISSING."""
+
+    def __init__(self, model: LanguageModel, k: int) -> None:
+        self._model, self._k = model, k
+        self._node_of, self._bits = model.trie.finders[k], model.trie.bits
+        of_ngrams, of_contexts = model.columns(k)
+        self._of_ngrams, self._of_contexts = of_ngrams.data, [each.data for each in of_contexts]
+        self.stored = lru_cache(_RECENT)(self._search)
+        self.unstored = lru_cache(_RECENT)(self._after)
+        size = max(model.trie.sizes[k - 1], model.trie.sizes[k])
+        self._searches_left = size // 10 + 100 if size <= _FEW else -1
+
+    def _search(self, key: int) -> _Terms | None:
+        self._searches_left -= 1
+        if self._searches_left == 0:
+            self._remember_all()
+        if (node := self._node_of(key)) == MISSING:
+            return None
+        return self._terms(key >> self._bits, node, self._of_ngrams[node])
+
+    def _after(self, context: int) -> _Terms:
+        if context == MISSING:
+            return MISSING, *self._model.unseen_context
+        return self._terms(context, MISSING, self._model.absent)
+
+    def _terms(self, context: int, node: int, of_ngram: float) -> _Terms:
+        of_context = [column[context] for column in self._of_contexts]
         try:
-            own, rest = estimate(k, of_ngram, [column[context] for column in of_contexts])
+            own, rest = self._model.estimate(self._k, of_ngram, of_context)
         except ZeroDivisionError:
-            own, rest = model.unseen_context
+            own, rest = self._model.unseen_context
         return node, own, rest
 
-    return terms
+    def _remember_all(self) -> None:
+        """Once searching has cost as much as this does. It saves a fifth of `score` on a novel."""
+        model, k, trie = self._model, self._k, self._model.trie
+
+        def listed(contexts: Array, nodes: Array) -> Iterable[_Terms]:
+            own, rest = model.terms(k, contexts, nodes)
+            return zip(nodes.tolist(), own.tolist(), rest.tolist(), strict=True)
+
+        nodes, contexts = np.arange(trie.sizes[k]), np.arange(trie.sizes[k - 1])
+        stored = listed(trie.parents(k, nodes), nodes)
+        self.stored = dict(zip(trie.keys[k].tolist(), stored, strict=True)).get
+        unstored = listed(contexts, np.full(len(contexts), MISSING))
+        self.unstored = [*unstored, self._after(MISSING)].__getitem__  # MISSING is the last place

@@ -42,7 +42,7 @@ class Scorer:
         word = self._id_of(token)
         if word == self._vocabulary.bos:
             return -math.inf, self._stepper.start
-        probability, state = self._stepper.step(state, word)
+        (probability,), state = self._stepper.along(state, [word])
         return log10_of(probability), self._stepper.start if word == self._vocabulary.eos else state
 
     def log10(self, tokens: Iterable[str], bos: bool = True, eos: bool = True) -> float:

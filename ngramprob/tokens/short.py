@@ -5,14 +5,14 @@ Importing Arrow and setting up a block's arrays would take twenty times as long 
 
 import re
 from functools import lru_cache, reduce
-from itertools import pairwise
+from itertools import groupby, pairwise
 from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 
 from ngramprob.core.scripts import ASCII_SPACES, UNICODE_SPACES, UNSPACED
-from ngramprob.core.settings import GAP, Settings, lowercase
+from ngramprob.core.settings import BOS, EOS, GAP, Settings, lowercase
 from ngramprob.tokens.cleaning import HYPHENS
 from ngramprob.tokens.endings import mode_votes, sentence_ends
 from ngramprob.tokens.flags import LINE_END, MARKER, MAY_STOP, PARAGRAPH_END, SPACED
@@ -27,6 +27,8 @@ _REMEMBERED = 1 << 15  # chunks, which take about 15 MB
 _SPACES = ASCII_SPACES + UNICODE_SPACES
 _CHUNK = f"[^{_SPACES}][^{_SPACES}{UNSPACED}]*+[{_SPACES}]*+"
 _PRETOKENIZED_CHUNK = f"[^{ASCII_SPACES}]++[{ASCII_SPACES}]*+"
+_TOKEN = re.compile(f"[^{ASCII_SPACES}]+")
+_MARKERS = frozenset([BOS, EOS])
 _NEEDS_A_BLOCK = re.compile(rf"[{HYPHENS}][ \t]*\n.|{HTML_SPACE}")
 _ONE_WORD = re.compile("""(["'(“‘]*)([A-Za-zÀ-ÖØ-öø-ÿА-я]{3,})((?:['’]s)?[.,;:!?"')”’]*)""")
 
@@ -54,6 +56,7 @@ class ShortTexts:
         self._chunks_in = re.compile(chunk).findall
         self._has_shapes = settings.tokenizer in ("nltk", "words")
         self._is_prose = settings.sentences in ("prose", "auto")
+        self._is_given = settings.pretokenized and not self._is_prose  # no rule has a say
         self._has_gaps = settings.tokenizer == "chars"
         self._one_line = frozenset(
             ["prose" if settings.sentences == "auto" else settings.sentences]
@@ -63,6 +66,8 @@ class ShortTexts:
 
     def sentences(self, document: str) -> Sentences | None:
         """None if the document has a word broken at a line end, or HTML's spaces."""
+        if self._is_given:
+            return self._as_given(document)
         if _NEEDS_A_BLOCK.search(document):
             return None
         pieces = list(map(self._piece, self._chunks_in(document + "\n")))
@@ -84,6 +89,15 @@ class ShortTexts:
             elif self._has_gaps and tokens and flags & SPACED and index < len(pieces) - 1:
                 sentences[-1].append(GAP)
         return Sentences(list(filter(None, sentences)), modes)
+
+    def _as_given(self, document: str) -> Sentences:
+        text = lowercase(document) if self._settings.lower else document
+        lines = text.split("\n") if self._settings.sentences == "lines" else [text]
+        runs = (
+            run for line in lines for run in groupby(_TOKEN.findall(line), _MARKERS.__contains__)
+        )
+        sentences = [list(tokens) for is_marker, tokens in runs if not is_marker]
+        return Sentences(sentences, self._one_line if sentences else frozenset())
 
     def _ends(self, pieces: list[_Piece]) -> tuple[set[int], frozenset[str]]:
         """The pieces that end a sentence, though the last may be left out; and the mode."""
@@ -109,7 +123,7 @@ class ShortTexts:
     def _chunk(self, text: str) -> Chunk:
         """`"Netherfield,` is tokenized as `"Xqx,` was, which halves the time for new sentences."""
         settings = self._settings
-        if settings.pretokenized and not self._is_prose:  # no rule has a say
+        if self._is_given:
             return as_given(lowercase(text) if settings.lower else text)
         if self._has_shapes and (found := _ONE_WORD.fullmatch(text)):
             before, word, after = found.groups()
