@@ -127,8 +127,8 @@ def perplexity():
         return
     run(f"{N} tokenize technical.txt > once.txt")
     run("for n in 1 2 3 4 5 6; do cat once.txt; done > far.txt")
-    run(f"{N} export -m train.ngp -o k.arpa && {N} export -m k.arpa -o table.ngp && rm k.arpa")
-    for kind, model in (("counts", "train.ngp"), ("back-off table", "table.ngp")):
+    run(f"{N} export -m train.ngp -o table.ngp --index")
+    for kind, model in (("counts", "train.ngp"), ("with `--index`", "table.ngp")):
         whole, summary = measure(
             f"{N} perplexity far.txt -m {model} --fields tokens",
             "query -v summary train.bin < far.txt",

@@ -96,6 +96,7 @@ def mix(
         help="Drop n-grams with at most these counts, by order.",
     ),
     options.number("--max-ngrams", least=1, help="Prune to this many in all, by relative entropy."),
+    options.flag("--index", help="Write a larger .ngp that scores and filters text faster."),
     options.notes,
     memory_advice=_IN_MEMORY,
 )
@@ -106,17 +107,19 @@ def export(
     order: int | None,
     prune: str | None,
     max_ngrams: int | None,
+    index: bool,
     out: Output,
 ) -> None:
     """Write ARPA, count tables or a textless model.
 
     The name says which: .arpa, .tsv or .csv, each perhaps with .gz, .bz2, .xz or .zst; .parquet;
-    or .ngp. An ARPA model exported as .ngp opens at once. A pruned model, in either form, holds
-    probabilities and no counts.
+    or .ngp. An ARPA model exported as .ngp opens at once. A model that is pruned or has an
+    --index holds probabilities and no counts.
 
     ngramprob export -o novel.arpa.gz --prune 0,1,2
     ngramprob export -m large.arpa --max-ngrams 2000000 -o small.ngp
+    ngramprob export -o scoring.ngp --index
     ngramprob export -o bigrams.csv -n 2
     """
     cutoffs = options.numbers(prune or "", int, "--prune 0,1,2")
-    model.export(output, to=to, order=order, prune=cutoffs, max_ngrams=max_ngrams)
+    model.export(output, to=to, order=order, prune=cutoffs, max_ngrams=max_ngrams, index=index)

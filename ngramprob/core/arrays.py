@@ -169,11 +169,13 @@ def ratio(numerators: Array, denominators: Array | float, undefined: float = np.
 
 def best_first(scores: Array, limit: int | None) -> Array:
     """The indices of the `limit` highest scores, or of all. Ties stay in index order."""
-    if limit and limit < len(scores):
-        cutoff = np.sort(scores)[-limit]
-        above = np.flatnonzero(scores > cutoff)
-        level = np.flatnonzero(scores == cutoff)[: limit - len(above)]
-        return np.concatenate([above[best_first(scores[above], None)], level])
+    if limit and max(limit, _FEW // 4) < len(scores):
+        (contenders,) = (scores >= np.partition(scores, -limit)[-limit]).nonzero()
+        return np.asarray(contenders[_ranking(scores[contenders])[:limit]])
+    return _ranking(scores)[: limit or None]
+
+
+def _ranking(scores: Array) -> Array:
     if scores.dtype.kind == "f":
-        return np.argsort(-scores, kind="stable")
+        return (-scores).argsort(kind="stable")
     return sort_with_origins(int(scores.max(initial=0)) - scores.astype(np.int64))[1]

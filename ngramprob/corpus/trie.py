@@ -57,6 +57,12 @@ class _Finder:
             node = bisect_left(keys, key, bounds[parent], bounds[parent + 1])
         return node if node < len(keys) and keys[node] == key else MISSING
 
+    def span(self, parent: int, first: int, stop: int) -> slice:
+        keys, bounds, base = self._keys, self._bounds, parent << self._bits
+        low, high = (0, len(keys)) if bounds is None else (bounds[parent], bounds[parent + 1])
+        start = bisect_left(keys, base + first, low, high)
+        return slice(start, bisect_left(keys, base + stop, start, high))
+
 
 class Trie:
     def __init__(
@@ -65,7 +71,8 @@ class Trie:
         self.keys, self.order, self._indexes = keys, len(keys) + 1, indexes
         self.bits = word_bits(vocabulary_size)
         self.sizes = {1: vocabulary_size} | {k: len(level) for k, level in keys.items()}
-        self.finders = {k: _Finder(keys[k], self.bits, self.sizes[k - 1]).node for k in keys}
+        self._finders = {k: _Finder(keys[k], self.bits, self.sizes[k - 1]) for k in keys}
+        self.finders = {k: finder.node for k, finder in self._finders.items()}
         """For each level, what gives the node of one key, or MISSING."""
 
     def node_of(self, ids: Sequence[int]) -> int:
@@ -80,8 +87,7 @@ class Trie:
         first, stop = int(first), self.sizes[1] if stop is None else int(stop)
         if k == 1:
             return slice(first, stop)
-        base = int(parent) << self.bits
-        return slice(*self.keys[k].searchsorted([base + first, base + stop]).tolist())
+        return self._finders[k].span(int(parent), first, stop)
 
     def split(self, keys: Array) -> tuple[Array, Array]:
         """The parent node and the last word of each key."""

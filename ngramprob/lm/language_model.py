@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -85,6 +85,7 @@ class LanguageModel(ABC):
         self.vocabulary, self.trie, self.order = vocabulary, trie, order
         self.outcomes = len(vocabulary) - 1
         """V: the word types, </s> and <unk>."""
+        self._columns = cache(self.columns)
 
     @abstractmethod
     def columns(self, k: int) -> Columns: ...
@@ -98,15 +99,15 @@ class LanguageModel(ABC):
 
         One context may stand for all.
         """
-        of_ngrams, of_contexts = self.columns(k)
+        of_ngrams, of_contexts = self._columns(k)
         values = np.full(len(nodes), self.absent)
-        stored = np.flatnonzero(nodes >= 0)
+        (stored,) = (nodes >= 0).nonzero()
         values[stored] = of_ngrams.take(nodes.take(stored))
         with np.errstate(divide="ignore", invalid="ignore"):
-            own, rest = self.estimate(k, values, [c[contexts].astype(float) for c in of_contexts])
+            own, rest = self.estimate(k, values, [np.float64(c[contexts]) for c in of_contexts])
         if np.shape(rest) != own.shape:
             rest = np.full(own.shape, rest)
-        if (is_unseen := np.isnan(own)).any():
+        if np.count_nonzero(is_unseen := np.isnan(own)):
             own[is_unseen], rest[is_unseen] = self.unseen_context
         return own, rest
 

@@ -3,12 +3,12 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from operator import index
 
 import numpy as np
 
-from ngramprob.core.arrays import Array, best_first, search
+from ngramprob.core.arrays import Array, best_first, locate, search
 from ngramprob.corpus.vocabulary import MISSING
 from ngramprob.lm.language_model import LanguageModel
 
@@ -56,16 +56,19 @@ class Predictor:
 class _Distribution(ABC):
     """P(w | some history), which is 0 for <s>."""
 
-    possible: int
-    """How many words can come, unless a product of weights is too small for a float."""
     _room = math.inf
     """The longest ranking that is kept."""
     _ranked = (0, np.empty(0, np.int64), np.empty(0))
     """How many words were last asked for, and the answer."""
 
+    @cached_property
+    @abstractmethod
+    def possible(self) -> int:
+        """How many words can come, unless a product of weights is too small for a float."""
+
     @abstractmethod
     def at(self, words: Array) -> Array:
-        """For some sorted ids."""
+        """For some sorted ids. What it gives for <s> is of no use."""
 
     @abstractmethod
     def among(self, ids: range) -> Array: ...
@@ -86,8 +89,11 @@ class _Distribution(ABC):
 
 class _Unigrams(_Distribution):
     def __init__(self, model: LanguageModel) -> None:
-        self._shares = model.unigrams
-        self.possible = int(np.count_nonzero(self._shares > model.zero))
+        self._shares, self._zero = model.unigrams, model.zero
+
+    @cached_property
+    def possible(self) -> int:
+        return int(np.count_nonzero(self._shares > self._zero))
 
     def at(self, words: Array) -> Array:
         return self._shares.take(words)
@@ -116,19 +122,23 @@ class _AfterContext(_Distribution):
             own, rest = model.terms(k, context, nodes)
         self._room = 2 * len(self._followers) + 256
         self._own, self._rest = float(own[-1]), float(rest[-1])
-        below = lower.at(self._followers)
-        self._shares = own[:-1] + rest[:-1] * below
+        self._below = lower.at(self._followers)
+        self._shares = own[:-1] + rest[:-1] * self._below
         self._shares[self._followers == model.vocabulary.bos] = 0
-        self.possible = int(np.count_nonzero(self._shares > model.zero))
-        if self._own + self._rest > model.zero:
-            self.possible += lower.possible - int(np.count_nonzero(below > model.zero))
+
+    @cached_property
+    def possible(self) -> int:
+        zero = self._model.zero
+        possible = int(np.count_nonzero(self._shares > zero))
+        if self._own + self._rest > zero:
+            possible += self._lower.possible - int(np.count_nonzero(self._below > zero))
+        return possible
 
     def at(self, words: Array) -> Array:
         shares: Array = self._own + self._rest * self._lower.at(words)
         places = search(self._followers, words)
         follows = places >= 0
         shares[follows] = self._shares.take(places[follows])
-        shares[words == self._model.vocabulary.bos] = 0
         return shares
 
     def among(self, ids: range) -> Array:
@@ -152,7 +162,7 @@ class _AfterContext(_Distribution):
         else:  # they tie; one more stands in for <s>
             others = np.arange(min(enough + 1, len(self._model.unigrams)))
             of_others = np.where(others == self._model.vocabulary.bos, 0, self._own)
-        is_other, chosen = search(self._followers, others) < 0, best_first(self._shares, limit)
+        is_other, chosen = locate(self._followers, others) < 0, best_first(self._shares, limit)
         words = np.concatenate([self._followers[chosen], others[is_other]])
         shares = np.concatenate([self._shares[chosen], of_others[is_other]])
         best = np.lexsort((words, -shares))[:limit]

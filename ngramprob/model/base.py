@@ -209,7 +209,7 @@ class Base:
 
     def _write(self, contents: Contents, path: Path) -> None:
         self.verify()  # or damage could live on under a fresh checksum
-        write_file(path, contents.permissions, contents.indexed().write)
+        write_file(path, contents.permissions, contents.write)
 
     def unknown_words(self, query: str) -> dict[str, list[str]]:
         """The tokens of a query that the corpus lacks, each with its near matches."""

@@ -19,11 +19,13 @@ class Exporting(Base):
         order: int | None = None,
         prune: Sequence[int] = (),
         max_ngrams: int | None = None,
+        index: bool = False,
     ) -> None:
         """Write ARPA, count tables or a model without its text, as the name or `to` says.
 
         `prune` drops n-grams by their counts, and `max_ngrams` by relative entropy. A pruned model
-        holds probabilities, as an ARPA file does.
+        holds probabilities, as an ARPA file does. So does one with an `index`, which is for scoring
+        in bulk.
         """
         from ngramprob.output.export import export_arpa, export_counts, export_kind
 
@@ -42,12 +44,15 @@ class Exporting(Base):
         require(
             kind in ("arpa", "model") or not is_pruned, "Only ARPA and .ngp files can be pruned."
         )
-        if kind == "model" and is_pruned:
-            table = self._table(highest, prune, max_ngrams)
-            self._write(table.contents(held.name, held.manifest), output)
-        elif kind == "model":
-            require(order is None, "A model is exported whole: leave out -n.")
-            self._write(held.contents.without_text(), output)
+        require(kind == "model" or not index, "Only an .ngp file can have an index.")
+        if kind == "model":
+            if is_pruned or (index and held.has_counts):
+                table = self._table(highest, prune, max_ngrams)
+                contents = table.contents(held.name, held.manifest)
+            else:
+                require(order is None, "A model is exported whole: leave out -n.")
+                contents = held.contents.without_text()
+            self._write(contents.indexed() if index else contents, output)
         else:
             self.verify()  # or damage would live on where no checksum shows it
             if kind != "arpa":

@@ -13,6 +13,7 @@ from ngramprob.core.arrays import Array
 from ngramprob.core.files import PUBLIC
 from ngramprob.core.hash_index import HashIndex
 from ngramprob.core.hashing import digests
+from ngramprob.core.parallel import map_on_threads
 from ngramprob.core.settings import TEXT_RULES, WORD, Settings
 from ngramprob.store import format1
 from ngramprob.store.container import Container, Writer, damaged
@@ -238,7 +239,7 @@ class Contents:
 
     @cached_property
     def indexes(self) -> dict[int, HashIndex]:
-        """For each order, what finds its words or keys. Only a saved back-off table has them."""
+        """For each order, what finds its words or keys. Only a back-off table can have them."""
         indexes = {}
         for k, log10 in self.backoff.log10.items():
             names = (Name.INDEX.at(f"{k}.{tier}") for tier in count())
@@ -247,14 +248,12 @@ class Contents:
         return indexes
 
     def indexed(self) -> Contents:
-        """As it is saved. With its indexes, `perplexity` takes 30% less time."""
-        if self.counts or self.indexes:
-            return self
-        indexes = {1: self.vocabulary.hash_index()}
-        indexes |= {k: HashIndex.of(keys) for k, keys in self.keys.items()}
+        """A back-off table with indexes, which save a third of `perplexity`."""
+        levels = map_on_threads(HashIndex.of, self.keys.values())
+        indexes = [self.vocabulary.hash_index(), *levels]
         arrays = {
             Name.INDEX.at(f"{k}.{tier}"): slots.view(np.int64)
-            for k, index in indexes.items()
+            for k, index in enumerate(indexes, 1)
             for tier, slots in enumerate(index.tiers)
         }
         return replace(self, arrays=self.arrays | arrays, container=None)

@@ -93,10 +93,12 @@ class ShortTexts:
     def _as_given(self, document: str) -> Sentences:
         text = lowercase(document) if self._settings.lower else document
         lines = text.split("\n") if self._settings.sentences == "lines" else [text]
-        runs = (
-            run for line in lines for run in groupby(_TOKEN.findall(line), _MARKERS.__contains__)
-        )
-        sentences = [list(tokens) for is_marker, tokens in runs if not is_marker]
+        sentences = [
+            list(tokens)
+            for line in lines
+            for is_marker, tokens in groupby(_TOKEN.findall(line), _MARKERS.__contains__)
+            if not is_marker
+        ]
         return Sentences(sentences, self._one_line if sentences else frozenset())
 
     def _ends(self, pieces: list[_Piece]) -> tuple[set[int], frozenset[str]]:

@@ -100,7 +100,7 @@ def test_other_tools_files():
 def test_no_ngram_reaches_from_one_line_into_the_next(bos):
     text = FOREIGN.replace("-0.1 <s> a", "-0.1 </s> <s> -1").replace("b a b", "</s> <s> a")
     Path("a.lm").write_text(text)
-    ngramprob.load("a.lm").export("a.ngp")
+    ngramprob.load("a.lm").export("a.ngp", index=True)
     for model in map(ngramprob.load, ("a.lm", "a.ngp")):
         scores = model.score(["a", "a"], bos=bos).column("log10_probability")
         assert scores == approx([-0.5 * bos - 0.5 - 0.25 - 0.6] * 2)
@@ -126,6 +126,18 @@ def test_a_bad_line_is_reported(old, new, message):
     Path("a.arpa").write_text(FOREIGN.replace(old, new))
     with pytest.raises(ModelError, match=message):
         ngramprob.load("a.arpa")
+
+
+def test_an_indexed_model_scores_as_the_counted_one_does(sam):
+    sam.export("a.ngp", index=True)
+    ngramprob.load("a.ngp").export("again.ngp", index=True)
+    assert Path("again.ngp").read_bytes() == Path("a.ngp").read_bytes()
+    sam.export("bigrams.ngp", index=True, order=2)
+    for name, order in (("a.ngp", None), ("bigrams.ngp", 2)):
+        found = ngramprob.load(name).perplexity(ALICE).perplexity
+        assert found == approx(sam.perplexity(ALICE, order=order).perplexity)
+    with pytest.raises(InputError, match="can have an index"):
+        sam.export("a.arpa", index=True)
 
 
 def test_count_tables(sam):

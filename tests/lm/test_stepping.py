@@ -1,6 +1,7 @@
 """One word at a time through plain Python, held against many at once through arrays."""
 
 import math
+import random
 
 import pytest
 from hypothesis import given, strategies as st
@@ -49,18 +50,31 @@ def test_both_drivers_give_each_word_the_same_probability(sentences, order, kind
 
 
 @given(corpora, st.integers(1, 4), st.randoms(), st.lists(WORDS, min_size=1), st.booleans())
-def test_a_table_with_holes_scores_by_the_rule_of_arpa(sentences, order, random, words, bos):
-    oracle = write_with_holes(model_of(sentences, order), "m.arpa", random)
+def test_a_table_with_holes_scores_by_the_rule_of_arpa(sentences, order, draw, words, bos):
+    oracle = write_with_holes(model_of(sentences, order), "m.arpa", draw)
     read, lines, expected = ngramprob.load("m.arpa"), [words, *sentences], []
     for line in lines:
         tokens = ["<s>"] * bos + [w if w in oracle.words else "<unk>" for w in [*line, "</s>"]]
         ngrams = (tokens[max(i - order + 1, 0) : i + 1] for i in range(bos, len(tokens)))
         expected.append(sum(math.log10(oracle.probability(ngram)) for ngram in ngrams))
-    read.save("m.ngp")
+    read.export("m.ngp", index=True)
     texts = list(map(" ".join, lines))
     scores = read.score(texts, bos=bos)
     assert scores.column("log10_probability") == approx(expected, abs=1e-4)
     assert ngramprob.load("m.ngp").score(texts, bos=bos) == scores
+
+
+@pytest.mark.parametrize("kind", [*SMOOTHERS, "arpa"])
+def test_answers_stay_the_same_once_a_level_is_remembered_whole(kind):
+    draw = random.Random(0)
+    texts = [" ".join(draw.choices("abcdefghijklmnopqrst", k=9)) for _ in range(200)]
+    model, smoothing = chosen([text.split() for text in texts[:30]], 3, kind)
+    first = [model.score(text, smoothing=smoothing) for text in texts]
+    levels = model._held().family(smoothing, None, "").stepper()._levels
+    assert all(level._searches_left == 0 for level in levels)
+    assert [model.score(text, smoothing=smoothing) for text in texts] == first
+    listed = model.score(texts, smoothing=smoothing)
+    assert [figures(row) for (row,) in first] == [approx(figures(row)) for row in listed]
 
 
 @given(
