@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ngramprob.core.arrays import KEY_BITS, Array, bounds_of, locate, narrow
+from ngramprob.core.arrays import KEY_BITS, Array, locate, narrowest, slabs
 from ngramprob.core.errors import require
 from ngramprob.core.hash_index import HashIndex
 from ngramprob.corpus.vocabulary import MISSING
@@ -36,8 +36,11 @@ def require_room(parents: int, bits: int) -> None:
 
 
 class _Finder:
-    """Bisects all of a level, until that has cost as much as listing where each parent's
-    continuations start. Bisecting only those saves a quarter of `cond` on 15M tokens."""
+    """Finds single keys in a level.
+
+    It bisects all of the level, until that has cost as much as listing where each parent's
+    continuations start. Bisecting only those saves a quarter of `cond` on 15M tokens.
+    """
 
     def __init__(self, level: Array, bits: int, parents: int) -> None:
         self._level, self._keys, self._bits, self._parents = level, level.data, bits, parents
@@ -50,12 +53,20 @@ class _Finder:
             node = bisect_left(keys, key)
             self._searches_left -= 1
             if self._searches_left == 0:
-                sizes = np.bincount(self._level >> self._bits, minlength=self._parents)
-                self._bounds = narrow(bounds_of(sizes)).data
+                self._list_bounds()
         else:
             parent = key >> self._bits
             node = bisect_left(keys, key, bounds[parent], bounds[parent + 1])
         return node if node < len(keys) and keys[node] == key else MISSING
+
+    def _list_bounds(self) -> None:
+        """A parent's bound is the number of keys of all parents before it."""
+        bounds = np.zeros(self._parents + 1, narrowest(len(self._level)))
+        for part in slabs(len(self._level), 1 << 16):
+            parents = self._level[part] >> self._bits
+            sizes = np.bincount(parents - parents[0]).astype(bounds.dtype)
+            bounds[parents[0] + 1 : parents[-1] + 2] += sizes
+        self._bounds = np.cumsum(bounds, dtype=bounds.dtype).data
 
     def span(self, parent: int, first: int, stop: int) -> slice:
         keys, bounds, base = self._keys, self._bounds, parent << self._bits

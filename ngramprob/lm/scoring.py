@@ -83,7 +83,7 @@ class _Runs(NamedTuple):
 
     def tally(self, is_counted: Array) -> Array:
         so_far = np.cumsum(is_counted, dtype=np.int32)
-        return np.diff(so_far.take(self.stops - 1), prepend=0)
+        return np.asarray(np.diff(so_far.take(self.stops - 1), prepend=0))
 
     def add_to(self, totals: Array, values: Array) -> None:
         """One by one, so that equal lines tie exactly wherever the edges of blocks fall."""
