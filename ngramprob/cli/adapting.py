@@ -88,7 +88,7 @@ def mix(
         "-o", "--output", type=options.PATH, required=True, help="The file to write, or -."
     ),
     options.choice("--to", settings.EXPORT_KINDS, "Default: as the file's name says."),
-    options.order("ARPA: this lower order. Tables: only this order."),
+    options.order("Count tables: only this order. Otherwise: up to this order."),
     click.option(
         "--prune",
         cls=Setting,

@@ -92,6 +92,8 @@ class Backoff(LanguageModel):
             source.nltk,
             unit=source.unit,
         )
-        return Contents.of_backoff(
-            name, manifest, self.vocabulary.arrays, self.trie.keys, self.table
-        )
+        log10 = {k: self.table.log10[k] for k in range(1, self.order + 1)}
+        backoffs = {k: self.table.backoffs[k] for k in range(1, self.order)}
+        keys = {k: self.trie.keys[k] for k in range(2, self.order + 1)}
+        table = BackoffArrays(log10, backoffs)
+        return Contents.of_backoff(name, manifest, self.vocabulary.arrays, keys, table)

@@ -45,14 +45,12 @@ class Exporting(Base):
             kind in ("arpa", "model") or not is_pruned, "Only ARPA and .ngp files can be pruned."
         )
         require(kind == "model" or not index, "Only an .ngp file can have an index.")
-        if kind == "model":
-            if is_pruned or (index and held.has_counts):
-                table = self._table(highest, prune, max_ngrams)
-                contents = table.contents(held.name, held.manifest)
-            else:
-                require(order is None, "A model is exported whole: leave out -n.")
-                contents = held.contents.without_text()
+        if kind == "model" and (is_pruned or index):
+            contents = self._table(highest, prune, max_ngrams).contents(held.name, held.manifest)
             self._write(contents.indexed() if index else contents, output)
+        elif kind == "model":
+            require(order is None, "A model is exported whole: leave out -n.")
+            self._write(held.contents.bare(), output)
         else:
             self.verify()  # or damage would live on where no checksum shows it
             if kind != "arpa":

@@ -18,6 +18,8 @@ def open_contents(path: Path, encoding: str = "utf-8") -> Contents:
     try:
         return _contents(name, encoding)
     except FileNotFoundError:
+        if ".arpa" in name.lower():
+            raise ModelError(f"There is no ARPA file at {name}.") from None
         output = "" if name == "model.ngp" else f" -o {quoted(name)}"
         raise ModelError(
             f"There is no model at {name}. Build one with: ngramprob count TEXT{output}"

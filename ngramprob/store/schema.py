@@ -287,11 +287,12 @@ class Contents:
         orders = range(1, self.manifest.order + 1)
         return {k: self.arrays[name.at(k)] for k in orders if name.at(k) in self.arrays}
 
-    def without_text(self) -> Contents:
+    def bare(self) -> Contents:
+        """Without text or indexes."""
         kept = {
             name: array
             for name, array in self.arrays.items()
-            if name.partition(".")[0] not in _OF_TEXT
+            if name.partition(".")[0] not in (*_OF_TEXT, Name.INDEX)
         }
         manifest = replace(self.manifest, fields=[], layers=[])
         return replace(self, arrays=kept, manifest=manifest, permissions=PUBLIC, container=None)

@@ -132,12 +132,22 @@ def test_an_indexed_model_scores_as_the_counted_one_does(sam):
     sam.export("a.ngp", index=True)
     ngramprob.load("a.ngp").export("again.ngp", index=True)
     assert Path("again.ngp").read_bytes() == Path("a.ngp").read_bytes()
+    ngramprob.load("a.ngp").export("bare.ngp")
+    assert b'"index.' not in Path("bare.ngp").read_bytes()
+    ngramprob.load("a.ngp").export("cut.ngp", index=True, order=2)
+    assert ngramprob.load("cut.ngp").score(SAM) == ngramprob.load("a.ngp").score(SAM, order=2)
+    assert b'"keys.3' not in Path("cut.ngp").read_bytes()
     sam.export("bigrams.ngp", index=True, order=2)
     for name, order in (("a.ngp", None), ("bigrams.ngp", 2)):
         found = ngramprob.load(name).perplexity(ALICE).perplexity
         assert found == approx(sam.perplexity(ALICE, order=order).perplexity)
     with pytest.raises(InputError, match="can have an index"):
         sam.export("a.arpa", index=True)
+
+
+def test_a_missing_arpa_file_is_not_to_be_counted():
+    with pytest.raises(ModelError, match=r"no ARPA file at a\.arpa\.gz\.$"):
+        ngramprob.load("a.arpa.gz")
 
 
 def test_count_tables(sam):
