@@ -54,7 +54,7 @@ class Backoff(LanguageModel):
         return own, value - own
 
     def log10_along(self, ids: Array, fresh: Array | None = None) -> Array:
-        """The stored logarithms are added as they are, and no k-gram is sorted.
+        """The stored logarithms are added as they are, with no power taken and undone.
 
         At order k, `rows` are the places that follow a stored (k − 1)-gram, and `nodes` are those
         (k − 1)-grams. `words` has MISSING where a history begins, and at one place past the end, so

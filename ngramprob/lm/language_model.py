@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -85,7 +85,6 @@ class LanguageModel(ABC):
         self.vocabulary, self.trie, self.order = vocabulary, trie, order
         self.outcomes = len(vocabulary) - 1
         """V: the word types, </s> and <unk>."""
-        self._columns = cache(self.columns)
 
     @abstractmethod
     def columns(self, k: int) -> Columns: ...
@@ -99,7 +98,7 @@ class LanguageModel(ABC):
 
         One context may stand for all.
         """
-        of_ngrams, of_contexts = self._columns(k)
+        of_ngrams, of_contexts = self.columns(k)
         values = np.full(len(nodes), self.absent)
         (stored,) = (nodes >= 0).nonzero()
         values[stored] = of_ngrams.take(nodes.take(stored))

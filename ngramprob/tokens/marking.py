@@ -1,7 +1,7 @@
 """Cleaned chunks in; the same with their full stops marked, and the flags of each, out."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 import regex
 
@@ -151,7 +151,6 @@ def _describe_word(word: str, extra_abbreviations: tuple[str, ...]) -> int:
     return found
 
 
-@lru_cache
 def describe_space(space: str) -> int:
     """The flags for the whitespace after a chunk."""
     line_ends = sum(map(space.count, "\n\x85\u2028")) + 2 * space.count("\u2029")

@@ -25,7 +25,7 @@ def imported(rows, **options):
 
 
 def assert_same_tables(model, counted):
-    ours, theirs = model._holdings.contents, counted._holdings.contents.without_text()
+    ours, theirs = model._holdings.contents, counted._holdings.contents.bare()
     assert ours.arrays.keys() == theirs.arrays.keys()
     for name, array in ours.arrays.items():
         assert np.array_equal(array, theirs.arrays[name]), name
