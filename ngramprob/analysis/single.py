@@ -1,11 +1,10 @@
 """One query in; its probability out, as one row and with no array on the way."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from ngramprob.analysis.probability import Estimator, never_occurs
 from ngramprob.analysis.results import Conditional, Probability
-from ngramprob.core.rows import AnyRow
+from ngramprob.core.rows import row_of
 from ngramprob.core.settings import lowercase
 from ngramprob.corpus.counts import Counts
 from ngramprob.corpus.occurrences import Occurrences
@@ -58,7 +57,7 @@ class Lookup:
 
 def _probability(ngram: str, count: int, total: int) -> Probability:
     fields = {"ngram": ngram, "count": count, "total": total, "probability": count / total}
-    return _quick_row(Probability, fields)
+    return row_of(Probability, fields)
 
 
 def _conditional(
@@ -66,14 +65,7 @@ def _conditional(
 ) -> Conditional:
     if share is None:
         raise never_occurs(context)
-    return _quick_row(
+    return row_of(
         Conditional,
         {"context": context, "word": word, "count": count, "total": total, "probability": share},
     )
-
-
-def _quick_row[Row: AnyRow](kind: type[Row], fields: Mapping[str, object]) -> Row:
-    """`kind(**fields)`. A frozen dataclass's own `__init__` would take half of a query's time."""
-    row = object.__new__(kind)
-    object.__setattr__(row, "__dict__", fields)
-    return row

@@ -134,14 +134,11 @@ class Rows[Row: AnyRow](Sequence[Row]):
         blank = dict.fromkeys(own)
         rows = []
         for cells in zip(*columns, strict=True):
-            # Passing by the frozen dataclass's `__init__` saves 60% of reading a listing.
-            row = object.__new__(self.kind)
-            values = row.__dict__
-            values.update(blank)
+            values = blank.copy()
             values.update(zip(self._columns, cells, strict=True))
             if others:  # the document's fields, whose names are the user's
                 values["fields"] = {name: values.pop(name) for name in others}
-            rows.append(row)
+            rows.append(row_of(self.kind, values))
         return rows
 
     def __iter__(self) -> Iterator[Row]:
@@ -162,6 +159,13 @@ class Rows[Row: AnyRow](Sequence[Row]):
 
     def _repr_html_(self) -> str:
         return _for_notebook(self)
+
+
+def row_of[Row: AnyRow](kind: type[Row], values: Mapping[str, object]) -> Row:
+    """`kind(**values)`. A frozen dataclass's `__init__` would double the time of an answer."""
+    row = object.__new__(kind)
+    object.__setattr__(row, "__dict__", values)
+    return row
 
 
 def held_values(rows: Rows[Any], field: str, part: slice = slice(None)) -> Values:
