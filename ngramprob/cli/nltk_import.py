@@ -1,6 +1,8 @@
 """Importing NLTK's tokenizer without the rest of NLTK. For the command's own process only.
 
 `import nltk` imports nearly all of NLTK, and SciPy and scikit-learn too where they are installed.
+Even without those, counting a novel would take 0.28 s of CPU time instead of 0.22 s.
+
 Two helpers of the tokenizer, which tokenizing never calls, import `urllib`, `ssl` and `xml`. Doing
 without those two saves a fifth of `score --text`.
 """

@@ -1,4 +1,4 @@
-"""Distinct 64-bit keys in; a table out that finds most of them with one read from memory.
+"""Distinct keys in; a table out that finds most of them with one read from memory.
 
 The table is a series of *tiers*, which are arrays of slots. In a tier, a key's hash chooses one
 slot. Of the keys that want a slot one gets it, and the others, about a fifth of all, go on to the
@@ -7,7 +7,10 @@ next tier. From its top bit down, a slot holds
     whether other keys wanted it too | the hash's low bits, or *tag* | the key's index + 1
 
 and a free one is 0. A key is known by its slot and its tag, which hold 63 bits of its hash between
-them. Model files hold these tables, so the hashing is part of their format.
+them. So keys must be hashes themselves, or have at most 58 bits, as a trie's do short of billions
+of contexts over tens of millions of words.
+
+Model files hold these tables, so the hashing is part of their format.
 """
 
 from collections.abc import Sequence

@@ -41,7 +41,7 @@ class Counts:
         finders, bits = self.trie.finders, self.trie.bits
         total, node, k = self.tokens, 0, 0
         for k, word in enumerate(ids, 1):
-            node = finders[k](node << bits | word) if k > 1 else word
+            node = finders[k].node(node << bits | word) if k > 1 else word
             if node == MISSING:
                 return 0, total if k > split else 0
             if k == split:

@@ -35,7 +35,7 @@ def require_room(parents: int, bits: int) -> None:
     )
 
 
-class _Finder:
+class Finder:
     """Finds single keys in a level.
 
     It bisects all of the level, until that has cost as much as listing where each parent's
@@ -82,15 +82,13 @@ class Trie:
         self.keys, self.order, self._indexes = keys, len(keys) + 1, indexes
         self.bits = word_bits(vocabulary_size)
         self.sizes = {1: vocabulary_size} | {k: len(level) for k, level in keys.items()}
-        self._finders = {k: _Finder(keys[k], self.bits, self.sizes[k - 1]) for k in keys}
-        self.finders = {k: finder.node for k, finder in self._finders.items()}
-        """For each level, what gives the node of one key, or MISSING."""
+        self.finders = {k: Finder(keys[k], self.bits, self.sizes[k - 1]) for k in keys}
 
     def node_of(self, ids: Sequence[int]) -> int:
         """`walk` for one n-gram."""
         node = ids[0] if ids else 0
         for k in range(2, len(ids) + 1):
-            node = self.finders[k](node << self.bits | ids[k - 1])
+            node = self.finders[k].node(node << self.bits | ids[k - 1])
         return node
 
     def span(self, k: int, parent: int, first: int = 0, stop: int | None = None) -> slice:
@@ -98,7 +96,7 @@ class Trie:
         first, stop = int(first), self.sizes[1] if stop is None else int(stop)
         if k == 1:
             return slice(first, stop)
-        return self._finders[k].span(int(parent), first, stop)
+        return self.finders[k].span(int(parent), first, stop)
 
     def split(self, keys: Array) -> tuple[Array, Array]:
         """The parent node and the last word of each key."""

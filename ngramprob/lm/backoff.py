@@ -9,6 +9,7 @@ from ngramprob.core.arrays import Array, pick
 from ngramprob.corpus.trie import Trie
 from ngramprob.corpus.vocabulary import MISSING, Vocabulary
 from ngramprob.lm.language_model import Columns, LanguageModel, Number, Terms, either
+from ngramprob.lm.linked import up_to
 from ngramprob.store.schema import BackoffArrays, Contents, Manifest
 
 LOG10_OF_ZERO = -99.0  # as ARPA files write it
@@ -94,6 +95,5 @@ class Backoff(LanguageModel):
         )
         log10 = {k: self.table.log10[k] for k in range(1, self.order + 1)}
         backoffs = {k: self.table.backoffs[k] for k in range(1, self.order)}
-        keys = {k: self.trie.keys[k] for k in range(2, self.order + 1)}
-        table = BackoffArrays(log10, backoffs)
+        keys, table = up_to(self.trie, self.order).keys, BackoffArrays(log10, backoffs)
         return Contents.of_backoff(name, manifest, self.vocabulary.arrays, keys, table)

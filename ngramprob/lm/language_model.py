@@ -103,7 +103,7 @@ class LanguageModel(ABC):
         (stored,) = (nodes >= 0).nonzero()
         values[stored] = of_ngrams.take(nodes.take(stored))
         with np.errstate(divide="ignore", invalid="ignore"):
-            own, rest = self.estimate(k, values, [np.float64(c[contexts]) for c in of_contexts])
+            own, rest = self.estimate(k, values, [c[contexts].astype(float) for c in of_contexts])
         if np.shape(rest) != own.shape:
             rest = np.full(own.shape, rest)
         if np.count_nonzero(is_unseen := np.isnan(own)):

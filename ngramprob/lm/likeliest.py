@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from operator import index
 
 import numpy as np
@@ -56,15 +56,12 @@ class Predictor:
 class _Distribution(ABC):
     """P(w | some history), which is 0 for <s>."""
 
+    possible: int
+    """How many words can come, unless a product of weights is too small for a float."""
     _room = math.inf
     """The longest ranking that is kept."""
     _ranked = (0, np.empty(0, np.int64), np.empty(0))
     """How many words were last asked for, and the answer."""
-
-    @cached_property
-    @abstractmethod
-    def possible(self) -> int:
-        """How many words can come, unless a product of weights is too small for a float."""
 
     @abstractmethod
     def at(self, words: Array) -> Array:
@@ -89,11 +86,8 @@ class _Distribution(ABC):
 
 class _Unigrams(_Distribution):
     def __init__(self, model: LanguageModel) -> None:
-        self._shares, self._zero = model.unigrams, model.zero
-
-    @cached_property
-    def possible(self) -> int:
-        return int(np.count_nonzero(self._shares > self._zero))
+        self._shares = model.unigrams
+        self.possible = int(np.count_nonzero(self._shares > model.zero))
 
     def at(self, words: Array) -> Array:
         return self._shares.take(words)
@@ -122,17 +116,12 @@ class _AfterContext(_Distribution):
             own, rest = model.terms(k, context, nodes)
         self._room = 2 * len(self._followers) + 256
         self._own, self._rest = float(own[-1]), float(rest[-1])
-        self._below = lower.at(self._followers)
-        self._shares = own[:-1] + rest[:-1] * self._below
+        below = lower.at(self._followers)
+        self._shares = own[:-1] + rest[:-1] * below
         self._shares[self._followers == model.vocabulary.bos] = 0
-
-    @cached_property
-    def possible(self) -> int:
-        zero = self._model.zero
-        possible = int(np.count_nonzero(self._shares > zero))
-        if self._own + self._rest > zero:
-            possible += self._lower.possible - int(np.count_nonzero(self._below > zero))
-        return possible
+        self.possible = int(np.count_nonzero(self._shares > model.zero))
+        if self._own + self._rest > model.zero:
+            self.possible += lower.possible - int(np.count_nonzero(below > model.zero))
 
     def at(self, words: Array) -> Array:
         shares: Array = self._own + self._rest * self._lower.at(words)

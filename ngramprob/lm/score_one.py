@@ -6,7 +6,7 @@ from ngramprob.core.rows import Column, Rows
 from ngramprob.core.settings import Settings
 from ngramprob.corpus.vocabulary import MISSING
 from ngramprob.lm.results import Score
-from ngramprob.lm.stepping import Stepper
+from ngramprob.lm.stepping import Stepper, log10_of
 from ngramprob.tokens.blocks import SHORT
 from ngramprob.tokens.short import short_texts
 
@@ -25,7 +25,7 @@ def score_one(
         if eos or sentence is not sentences.tokens[-1]:
             ids.append(vocabulary.eos)
         probabilities, _ = stepper.along(stepper.start if bos or index else (), ids)
-        log10 += sum(map(math.log10, probabilities)) if all(probabilities) else -math.inf
+        log10 += sum(map(log10_of, probabilities))
         tokens += len(ids)
         oov += ids.count(vocabulary.unk)
     columns: dict[str, Column] = {

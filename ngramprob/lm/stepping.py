@@ -63,7 +63,7 @@ class _Level:
 
     def __init__(self, model: LanguageModel, k: int) -> None:
         self._model, self._k = model, k
-        self._node_of, self._bits = model.trie.finders[k], model.trie.bits
+        self._node_of, self._bits = model.trie.finders[k].node, model.trie.bits
         of_ngrams, of_contexts = model.columns(k)
         self._of_ngrams, self._of_contexts = of_ngrams.data, [each.data for each in of_contexts]
         self.stored = lru_cache(_RECENT)(self._search)

@@ -18,7 +18,9 @@ def open_contents(path: Path, encoding: str = "utf-8") -> Contents:
     try:
         return _contents(name, encoding)
     except FileNotFoundError:
-        if ".arpa" in name.lower():
+        from ngramprob.reading.sources import suffix_of
+
+        if suffix_of(name) == ".arpa":
             raise ModelError(f"There is no ARPA file at {name}.") from None
         output = "" if name == "model.ngp" else f" -o {quoted(name)}"
         raise ModelError(

@@ -148,6 +148,8 @@ def test_an_indexed_model_scores_as_the_counted_one_does(sam):
 def test_a_missing_arpa_file_is_not_to_be_counted():
     with pytest.raises(ModelError, match=r"no ARPA file at a\.arpa\.gz\.$"):
         ngramprob.load("a.arpa.gz")
+    with pytest.raises(ModelError, match="Build one with"):
+        ngramprob.load("a.arpa.ngp")
 
 
 def test_count_tables(sam):
