@@ -159,6 +159,13 @@ def pick(values: Array, indices: Array) -> Array:
     return np.where(indices >= 0, values.take(indices, mode="clip"), values.dtype.type(0))
 
 
+def either(condition: Any, then: Any, otherwise: Any) -> Any:
+    """`np.where` that leaves single numbers as they are."""
+    if isinstance(condition, bool):
+        return then if condition else otherwise
+    return np.where(condition, then, otherwise)
+
+
 def ratio(numerators: Array, denominators: Array | float, undefined: float = np.nan) -> Array:
     """Divide, giving `undefined` where the denominator is 0."""
     with np.errstate(divide="ignore", invalid="ignore"):

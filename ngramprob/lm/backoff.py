@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ngramprob.core.arrays import Array, pick
+from ngramprob.core.arrays import Array, either, pick
 from ngramprob.corpus.trie import Trie
 from ngramprob.corpus.vocabulary import MISSING, Vocabulary
-from ngramprob.lm.language_model import Columns, LanguageModel, Number, Terms, either
+from ngramprob.lm.language_model import Columns, LanguageModel, Number, Terms
 from ngramprob.lm.linked import up_to
 from ngramprob.store.schema import BackoffArrays, Contents, Manifest
 

@@ -65,6 +65,6 @@ class Pruned(KneserNey):
                     freed[k][contexts[0] : contexts[-1] + 1] += sums
         return freed
 
-    def terms(self, k: int, contexts: Array | int, nodes: Array) -> Terms:
+    def terms(self, k: int, contexts: Array, nodes: Array) -> Terms:
         own, rest = super().terms(k, contexts, nodes)
         return own, rest + self._freed[k][contexts] if k in self._freed else rest

@@ -26,13 +26,6 @@ type Terms = tuple[Number, Number]
 TOO_EARLY = MISSING - 1  # near a sentence's start there is no k-gram, and order k − 1 stands
 
 
-def either(condition: Number, then: Number, otherwise: Number) -> Number:
-    """`np.where` that leaves floats as they are."""
-    if isinstance(condition, bool):
-        return then if condition else otherwise
-    return np.where(condition, then, otherwise)
-
-
 class Fallback(Enum):
     """Where a word that never followed a context gets its probability."""
 
@@ -93,17 +86,23 @@ class LanguageModel(ABC):
     def estimate(self, k: int, of_ngram: Number, of_context: Sequence[Number], /) -> Terms:
         """`own` and `rest`, from the `columns`. Dividing by 0 means that the context is unseen."""
 
-    def terms(self, k: int, contexts: Array | int, nodes: Array) -> tuple[Array, Array]:
-        """`own` and `rest` for k-grams, which may be MISSING, after contexts that are not.
-
-        One context may stand for all.
-        """
+    def terms(self, k: int, contexts: Array, nodes: Array) -> tuple[Array, Array]:
+        """`own` and `rest` for k-grams, which may be MISSING, after contexts that are not."""
         of_ngrams, of_contexts = self.columns(k)
         values = np.full(len(nodes), self.absent)
-        (stored,) = (nodes >= 0).nonzero()
+        stored = np.flatnonzero(nodes >= 0)
         values[stored] = of_ngrams.take(nodes.take(stored))
+        return self._terms(k, values, [c[contexts].astype(float) for c in of_contexts])
+
+    def terms_after(self, k: int, context: int, nodes: slice) -> tuple[Array, Array]:
+        """The same for some k-grams of one context, and last for any that is MISSING."""
+        of_ngrams, of_contexts = self.columns(k)
+        values = np.concatenate([of_ngrams[nodes], [self.absent]])
+        return self._terms(k, values, [np.float64(c.item(context)) for c in of_contexts])
+
+    def _terms(self, k: int, values: Array, of_contexts: list[Number]) -> tuple[Array, Array]:
         with np.errstate(divide="ignore", invalid="ignore"):
-            own, rest = self.estimate(k, values, [c[contexts].astype(float) for c in of_contexts])
+            own, rest = self.estimate(k, values, of_contexts)
         if np.shape(rest) != own.shape:
             rest = np.full(own.shape, rest)
         if np.count_nonzero(is_unseen := np.isnan(own)):

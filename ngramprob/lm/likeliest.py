@@ -28,15 +28,15 @@ class Predictor:
 
         `among` leaves only those ids, and makes the probabilities conditional on them.
         """
-        distribution = self._after(*contexts)
         if limit and among is None:
+            distribution = self._after(*contexts)
             words, shares = distribution.best(limit)
             can_come = shares > self.model.zero
             found = int(np.count_nonzero(can_come))
             possible = found if found < limit else max(found, distribution.possible)
             return words[can_come], shares[can_come], possible
         ids = range(len(self.model.unigrams)) if among is None else among
-        shares = distribution.among(ids)
+        shares = _shares_among(self.model, contexts, ids)
         possible = int(np.count_nonzero(shares > self.model.zero))
         best = best_first(shares, limit)[:possible]
         return (
@@ -53,6 +53,30 @@ class Predictor:
         )
 
 
+def _followers(
+    model: LanguageModel, k: int, context: int, ids: range
+) -> tuple[Array, Array, Array]:
+    """Those of some ids that follow a context; `own` and `rest` for each, and last for others."""
+    if context == MISSING:
+        own, rest = np.array([model.unseen_context]).T
+        return np.empty(0, np.int64), own, rest
+    span = model.trie.span(k, context, ids.start, ids.stop)
+    return model.trie.last_words(k, span), *model.terms_after(k, context, span)
+
+
+def _shares_among(model: LanguageModel, contexts: Sequence[int], ids: range) -> Array:
+    """P(w | a history) for each of some ids, raised from one order to the next."""
+    shares = model.unigrams[ids.start : ids.stop]
+    for k, context in enumerate(contexts, 2):
+        followers, own, rest = _followers(model, k, context, ids)
+        lower, places = shares, followers - ids.start
+        shares = own[-1] + rest[-1] * lower
+        shares[places] = own[:-1] + rest[:-1] * lower.take(places)
+        if model.vocabulary.bos in ids:
+            shares[model.vocabulary.bos - ids.start] = 0
+    return shares
+
+
 class _Distribution(ABC):
     """P(w | some history), which is 0 for <s>."""
 
@@ -66,9 +90,6 @@ class _Distribution(ABC):
     @abstractmethod
     def at(self, words: Array) -> Array:
         """For some sorted ids. What it gives for <s> is of no use."""
-
-    @abstractmethod
-    def among(self, ids: range) -> Array: ...
 
     @abstractmethod
     def _best(self, limit: int) -> tuple[Array, Array]: ...
@@ -92,9 +113,6 @@ class _Unigrams(_Distribution):
     def at(self, words: Array) -> Array:
         return self._shares.take(words)
 
-    def among(self, ids: range) -> Array:
-        return self._shares[ids.start : ids.stop]
-
     def _best(self, limit: int) -> tuple[Array, Array]:
         words = best_first(self._shares, limit)
         return words, self._shares.take(words)
@@ -105,15 +123,7 @@ class _AfterContext(_Distribution):
 
     def __init__(self, model: LanguageModel, k: int, context: int, lower: _Distribution) -> None:
         self._model, self._lower = model, lower
-        if context == MISSING:
-            self._followers = np.empty(0, np.int64)
-            own, rest = np.array([model.unseen_context]).T
-        else:
-            span = model.trie.span(k, context)
-            self._followers = model.trie.last_words(k, span)
-            nodes = np.arange(span.start, span.stop + 1)
-            nodes[-1] = MISSING
-            own, rest = model.terms(k, context, nodes)
+        self._followers, own, rest = _followers(model, k, context, range(len(model.unigrams)))
         self._room = 2 * len(self._followers) + 256
         self._own, self._rest = float(own[-1]), float(rest[-1])
         below = lower.at(self._followers)
@@ -128,14 +138,6 @@ class _AfterContext(_Distribution):
         places = search(self._followers, words)
         follows = places >= 0
         shares[follows] = self._shares.take(places[follows])
-        return shares
-
-    def among(self, ids: range) -> Array:
-        shares: Array = self._own + self._rest * self._lower.among(ids)
-        part = slice(*self._followers.searchsorted([ids.start, ids.stop]).tolist())
-        shares[self._followers[part] - ids.start] = self._shares[part]
-        if self._model.vocabulary.bos in ids:
-            shares[self._model.vocabulary.bos - ids.start] = 0
         return shares
 
     def _best(self, limit: int) -> tuple[Array, Array]:

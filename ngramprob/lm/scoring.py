@@ -49,7 +49,7 @@ def _scored_blocks(
     vocabulary, reach = models[0].vocabulary, max(model.order for model in models)
 
     def with_history(blocks: Iterable[Tokens]) -> Iterator[_Scored]:
-        history, openings = np.empty((2, 0), np.int64)
+        history, openings = np.empty((2, 0), np.int32)
         for block in blocks:
             ids, documents = np.append(history, block.ids), block.documents.clip(max=len(block.ids))
             openings = np.append(openings, documents + len(history))

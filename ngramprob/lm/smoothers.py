@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngramprob.core.arrays import Array, pick
+from ngramprob.core.arrays import Array, either, pick
 from ngramprob.core.settings import JELINEK_MERCER, KNESER_NEY, MLE
 from ngramprob.corpus.counts import Counts
-from ngramprob.lm.language_model import Columns, Fallback, LanguageModel, Number, Terms, either
+from ngramprob.lm.language_model import Columns, Fallback, LanguageModel, Number, Terms
 from ngramprob.store.schema import CountLevel
 
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
