@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ngramprob.core.arrays import Array
+from ngramprob.core.arrays import Array, either
 from ngramprob.core.settings import EOS
 from ngramprob.tokens import addresses
 from ngramprob.tokens.cleaning import clean
@@ -39,7 +39,7 @@ from ngramprob.tokens.flags import (
 )
 from ngramprob.tokens.marking import BREAK, describe, mark
 
-type Flags = Array | np.int64  # of many chunks, or of one
+type Flags = Array | int  # of many chunks, or of one
 
 _BEHIND, _AHEAD = 1, 2  # how many chunks a rule looks at
 _EDGE = PARAGRAPH_END | LINE_END  # the flags of what lies beyond a paragraph
@@ -58,25 +58,28 @@ def prose_ends(flags: Array) -> Array:
 def _ends_sentence(before: Flags, own: Flags, after: Flags, second_after: Flags) -> Any:
     """Whether punctuation ends a sentence after a chunk."""
     near = {  # No rule sees into another paragraph.
-        -1: np.where(before & PARAGRAPH_END, _EDGE, before),
+        -1: either(before & PARAGRAPH_END != 0, _EDGE, before),
         0: own,
         1: after,
-        2: np.where(after & PARAGRAPH_END, 0, second_after),
+        2: either(after & PARAGRAPH_END != 0, 0, second_after),
     }
 
     def has(wanted: int, step: int = 0) -> Any:
         return near[step] & wanted != 0
 
+    def lacks(wanted: int, step: int = 0) -> Any:
+        return near[step] & wanted == 0
+
     closes_stop = has(CLOSER) & has(STOP | SOFT_STOP, -1)  # « Oui ! »
-    stops = has(STOP) | ((has(SOFT_STOP) | closes_stop) & ~has(LOWER, 1))
+    stops = has(STOP) | ((has(SOFT_STOP) | closes_stop) & lacks(LOWER, 1))
     stops |= has(ABBREVIATED) & has(STARTER, 1)  # in the U.S. The
 
     speech_tag = has(QUOTED_CRY) & has(SPEECH_VERB, 2)  # "Is it?" Jane asked.
-    speech_tag |= has(DASH, 1) & has(LOWER, 2) & ~has(LINE_END)  # Да! — сказал он.
+    speech_tag |= has(DASH, 1) & has(LOWER, 2) & lacks(LINE_END)  # Да! — сказал он.
     ordinal = has(LOWER | AFTER_ORDINAL | NUMBER, 1)  # 4. maj, 4. April, 4. 5. 1990
-    ordinal |= has(BEFORE_ORDINAL | NUMBER, -1) & ~has(STARTER, 1)  # am 4. Tag
+    ordinal |= has(BEFORE_ORDINAL | NUMBER, -1) & lacks(STARTER, 1)  # am 4. Tag
     shortened = has(LOWER | DIGIT | LETTER | ABBREVIATED, 1)  # p. 12, d. h., v. Chr.
-    shortened |= has(LETTER, -1) & ~has(STARTER, 1)  # u. a. Bonn
+    shortened |= has(LETTER, -1) & lacks(STARTER, 1)  # u. a. Bonn
     goes_on = (
         has(JOINS, 1)
         | speech_tag
@@ -86,21 +89,15 @@ def _ends_sentence(before: Flags, own: Flags, after: Flags, second_after: Flags)
         | (has(NUMBERED) & has(DIGIT, 1))  # No. 5
         | (has(ITEM_NUMBER) & has(STOP | PAUSE | PARAGRAPH_END, -1) & has(LINE_END, -1))  # 2. Mix
     )
-    return stops & ~goes_on
+    return either(goes_on, False, stops)
 
 
 def inner_ends(flags: list[int]) -> list[int]:
     """`prose_ends` for one line: the indices of the chunks, but its last, that end a sentence."""
     padded = (*[_EDGE] * _BEHIND, *flags[:-1], flags[-1] | _EDGE, *[_EDGE] * _AHEAD)
     places = [place for place, own in enumerate(flags[:-1]) if own & MAY_STOP]
-    return [
-        place for place in places if _ends_in_middle(padded[place : place + _BEHIND + _AHEAD + 1])
-    ]
-
-
-@lru_cache(1 << 14)
-def _ends_in_middle(window: tuple[int, ...]) -> bool:
-    return bool(_ends_sentence(*np.array(window)))
+    size = _BEHIND + 1 + _AHEAD
+    return [place for place in places if _ends_sentence(*padded[place : place + size])]
 
 
 def ends_after(phrases: list[list[str]], extra_abbreviations: tuple[str, ...]) -> list[list[int]]:

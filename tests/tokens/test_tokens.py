@@ -11,6 +11,8 @@ from ngramprob.core import strings
 from ngramprob.core.settings import TOKENIZERS, Settings
 from ngramprob.tokens.lexicon import build_lexicon
 from ngramprob.tokens.marking import describe_space
+from ngramprob.tokens.roles import word_roles
+from ngramprob.tokens.short import ShortTexts
 from ngramprob.tokens.tokenizers import tokenize_chunks
 from ngramprob.tokens.treebank import treebank_lines
 from tests.support import ALICE, PERSUASION, sentences_of
@@ -144,6 +146,15 @@ def test_a_chunk_gets_the_same_tokens_through_its_shape(chunks, tokenizer, lower
         assert lexicon.flags[i] == direct.flags | describe_space(
             chunks[i][len(chunks[i].rstrip()) :]
         ), chunks[i]
+
+
+@pytest.mark.parametrize("form", ["{}", "{},", "{}.", '"{}?"', "({}'s)", "{}'"])
+def test_each_word_that_a_rule_names_gets_the_same_tokens_in_a_short_text(form):
+    words = [case(word) for word in word_roles(()) for case in (str, str.capitalize)]
+    chunks, short = list(map(form.format, words)), ShortTexts(Settings())
+    for chunk, direct in zip(chunks, tokenize_chunks(chunks, Settings()), strict=True):
+        spaced = direct._replace(flags=direct.flags | describe_space(" "))
+        assert short.chunk(f"{chunk} ") == spaced, chunk
 
 
 def test_forgetting_shapes_changes_no_count(monkeypatch):
