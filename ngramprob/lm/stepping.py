@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -15,7 +15,7 @@ type State = tuple[int, ...]
 type _Terms = tuple[int, float, float]
 """A k-gram's node, `own` and `rest`."""
 
-_RECENT = 1 << 12  # n-grams of each order, since a beam asks for the same ones again and again
+_RECENT = 1 << 16  # n-grams of each order, which take about 15 MB
 _FEW = 1 << 18  # n-grams in a level that may be remembered whole, which takes about 60 MB
 
 
@@ -66,15 +66,23 @@ class _Level:
         self._node_of, self._bits = model.trie.finders[k].node, model.trie.bits
         of_ngrams, of_contexts = model.columns(k)
         self._of_ngrams, self._of_contexts = of_ngrams.data, [each.data for each in of_contexts]
-        self.stored = lru_cache(_RECENT)(self._search)
-        self.unstored = lru_cache(_RECENT)(self._after)
+        self._forget()
         size = max(model.trie.sizes[k - 1], model.trie.sizes[k])
-        self._searches_left = size // 10 + 100 if size <= _FEW else -1
+        self._is_small = size <= _FEW
+        if self._is_small:
+            self._searches_left = size // 10 + 100
+
+    def _forget(self) -> None:
+        """Start anew. There are never more contexts to remember than searches."""
+        self.stored, self.unstored = cache(self._search), cache(self._after)
+        self._searches_left = _RECENT
 
     def _search(self, key: int) -> _Terms | None:
         self._searches_left -= 1
-        if self._searches_left == 0:
+        if self._searches_left == 0 and self._is_small:
             self._remember_all()
+        elif self._searches_left == 0:
+            self._forget()
         if (node := self._node_of(key)) == MISSING:
             return None
         return self._terms(key >> self._bits, node, self._of_ngrams[node])

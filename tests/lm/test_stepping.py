@@ -77,6 +77,19 @@ def test_answers_stay_the_same_once_a_level_is_remembered_whole(kind):
     assert [figures(row) for (row,) in first] == [approx(figures(row)) for row in listed]
 
 
+def test_a_large_model_remembers_only_so_many_ngrams(monkeypatch):
+    monkeypatch.setattr("ngramprob.lm.stepping._FEW", 0)
+    monkeypatch.setattr("ngramprob.lm.stepping._RECENT", 20)
+    draw = random.Random(0)
+    texts = [" ".join(draw.choices("abcdefghijklmnopqrst", k=9)) for _ in range(100)]
+    model = model_of([text.split() for text in texts[:30]], 3)
+    singles = [figures(model.score(text)[0]) for text in texts]
+    assert singles == [approx(figures(row)) for row in model.score(texts)]
+    for level in model._held().family("kneser-ney", None, "").stepper()._levels:
+        assert level.stored.cache_info().currsize <= 20
+        assert level.unstored.cache_info().currsize <= 21
+
+
 @given(
     corpora,
     st.integers(1, 4),
