@@ -7,8 +7,7 @@ next tier. From its top bit down, a slot holds
     whether other keys wanted it too | the hash's low bits, or *tag* | the key's index + 1
 
 and a free one is 0. A key is known by its slot and its tag, which hold 63 bits of its hash between
-them. So keys must be hashes themselves, or have at most 58 bits, as a trie's do short of billions
-of contexts over tens of millions of words.
+them. So keys must be hashes themselves, or have at most WIDEST_KEY bits.
 
 Model files hold these tables, so the hashing is part of their format.
 """
@@ -21,6 +20,7 @@ import numpy as np
 from ngramprob.core.arrays import Array, slabs
 from ngramprob.core.hashing import GOLDEN, stir
 
+WIDEST_KEY = 58
 _CROWDED = np.uint64(1 << 63)
 
 

@@ -10,8 +10,9 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 
 from ngramprob.core.arrays import Array
+from ngramprob.core.errors import require
 from ngramprob.core.files import PUBLIC
-from ngramprob.core.hash_index import HashIndex
+from ngramprob.core.hash_index import WIDEST_KEY, HashIndex
 from ngramprob.core.hashing import digests
 from ngramprob.core.parallel import map_on_threads
 from ngramprob.core.settings import TEXT_RULES, WORD, Settings
@@ -249,6 +250,10 @@ class Contents:
 
     def indexed(self) -> Contents:
         """A back-off table with indexes, which save a third of `perplexity`."""
+        require(
+            all(int(keys.max(initial=0)) < 1 << WIDEST_KEY for keys in self.keys.values()),
+            "This model has too many contexts and words for an index. Prune it, or do without one.",
+        )
         levels = map_on_threads(HashIndex.of, self.keys.values())
         indexes = [self.vocabulary.hash_index(), *levels]
         arrays = {

@@ -145,6 +145,13 @@ def test_an_indexed_model_scores_as_the_counted_one_does(sam):
         sam.export("a.arpa", index=True)
 
 
+def test_keys_too_wide_for_an_index_are_refused(sam, monkeypatch):
+    monkeypatch.setattr("ngramprob.store.schema.WIDEST_KEY", 4)
+    with pytest.raises(InputError, match="too many contexts and words for an index"):
+        sam.export("a.ngp", index=True)
+    assert not Path("a.ngp").exists()
+
+
 def test_a_missing_arpa_file_is_not_to_be_counted():
     with pytest.raises(ModelError, match=r"no ARPA file at a\.arpa\.gz\.$"):
         ngramprob.load("a.arpa.gz")
