@@ -7,7 +7,7 @@ import statistics
 import time
 from functools import partial
 
-from benchmarks.harness import NGRAMPROB, ROOT, WORK, apart, heading, measure, row, within
+from benchmarks.harness import NGRAMPROB, ROOT, WORK, apart, heading, measure, row, run, within
 
 QUERIES = 50_000
 TURNS = 20
@@ -21,20 +21,29 @@ def calls():
         f"{NGRAMPROB} cond I am -m novel.ngp",
         f"{NGRAMPROB} score --text 'I am not afraid of you.' -m novel.ngp",
         f"{NGRAMPROB} score --text 'No, I am not afraid!' -m novel.ngp",
+        f"{NGRAMPROB} cond 'I am not afraid of you.' -s kneser-ney -m novel.ngp",
+        f"{NGRAMPROB} cond 'No, I am not afraid!' -s kneser-ney -m novel.ngp",
     )
-    for work, ours in zip(("plain words", "with other punctuation"), others, strict=True):
-        within(f"`score --text`, {work}", ours, "`cond`", cond, 1.2)
+    works = ("`score --text`, plain words", "`score --text`, with other punctuation")
+    for work, ours, same in zip(works, others[:2], others[2:], strict=True):
+        within(work, ours, "`cond I am`", cond, 1.2)
+        within("The same", ours, "`cond` on that text", same, 1)
 
 
 def on_a_novel():
     heading("Python calls, on Pride and Prejudice")
-    text = " ".join((ROOT / "corpora" / "persuasion.txt").read_text("utf-8").split())
-    compare("novel.ngp", "novel.tokens.txt", re.split(r"(?<=[a-z]{3}[.!?]) ", text))
+    compare("novel.ngp", "novel.tokens.txt", sentences_of("persuasion.txt"))
 
 
 def on_the_large_corpus():
     heading("Python calls, on 15M tokens")
-    compare("big.ngp", "tokens.txt", lines_of("test.txt")[::20])
+    run(f"{NGRAMPROB} count all.txt --sentences prose -o raw.ngp")
+    compare("raw.ngp", "tokens.txt", sentences_of("p&p.txt"))
+
+
+def sentences_of(novel):
+    text = " ".join((ROOT / "corpora" / novel).read_text("utf-8").split())
+    return re.split(r"(?<=[a-z]{3}[.!?]) ", text)
 
 
 def lines_of(name):

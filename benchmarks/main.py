@@ -113,8 +113,8 @@ def perplexity():
     heading("Scoring")
     if not has_kenlm():
         return
-    if not (WORK / "train.bin").exists():
-        run(f"{LMPLZ} -o 3 --text train.txt --arpa k.arpa && build_binary k.arpa train.bin")
+    if not (WORK / "train.arpa").exists():
+        run(f"{LMPLZ} -o 3 --text train.txt --arpa train.arpa && build_binary train.arpa train.bin")
     ours, query, module = measure(
         f"{N} perplexity test.txt -m train.ngp --fields tokens",
         "query -v summary train.bin < test.txt",
@@ -128,7 +128,13 @@ def perplexity():
     run(f"{N} tokenize technical.txt > once.txt")
     run("for n in 1 2 3 4 5 6; do cat once.txt; done > far.txt")
     run(f"{N} export -m train.ngp -o table.ngp --index")
-    for kind, model in (("counts", "train.ngp"), ("with `--index`", "table.ngp")):
+    run(f"{N} export -m train.arpa -o arpa.ngp --index")
+    models = {
+        "counts": "train.ngp",
+        "counts with `--index`": "table.ngp",
+        "ARPA with `--index`": "arpa.ngp",
+    }
+    for kind, model in models.items():
         whole, summary = measure(
             f"{N} perplexity far.txt -m {model} --fields tokens",
             "query -v summary train.bin < far.txt",
@@ -144,9 +150,7 @@ def perplexity():
         faster(work, whole, "`query`", summary, 2)
         faster(f"`score`, {kind}", scores, "`query`", each, 1.5)
         faster(f"`filter`, {kind}", kept, "`query`", each, 1.5)
-    rows, words = measure(
-        f"{N} score far.txt -m table.ngp", "query train.bin < far.txt", at_least=3
-    )
+    rows, words = measure(f"{N} score far.txt -m arpa.ngp", "query train.bin < far.txt", at_least=3)
     faster("The same `score`, each side with its default output", rows, "`query`", words, 1.5)
 
 
