@@ -122,7 +122,7 @@ def completion_steps(
     """P(w | h, the letters) = P(w | h) / P(the letters | h). `rows` has all words that begin so."""
     context, event = rows[0].context.split(), f"{letters}…"
     evidence = (working(rows[0].word).value or 0) / (rows[0].probability or 1)
-    formula = f"Σ {term(['w'], context)} over the {len(rows):,} words that begin so"
+    formula = f"Σ {term(['w'], context)} over the words that begin so ({len(rows):,})"
     yield Step(term([event], context), formula, "", evidence)
     for row in rows[: limit or None]:
         plain = working(row.word)

@@ -12,7 +12,7 @@ from ngramprob.core.rows import Column, Rows, Values
 from ngramprob.core.settings import BOS, EOS, as_words
 from ngramprob.corpus.counts import Side
 from ngramprob.corpus.occurrences import Occurrences
-from ngramprob.corpus.queries import Query, QueryParser
+from ngramprob.corpus.queries import Beginning, Query, QueryParser
 from ngramprob.corpus.vocabulary import Vocabulary
 
 type Estimate = tuple[int | None, int | None, float | None]
@@ -128,19 +128,18 @@ def context_of(parser: QueryParser, text: str, side: Side) -> Query:
 
 
 def following(
-    estimator: Estimator, context: Query, limit: int | None, starting: str = ""
+    estimator: Estimator, context: Query, limit: int | None, beginning: Beginning | None = None
 ) -> Rows[Neighbour]:
-    """With `starting`, only the words that begin so, and their probabilities given that."""
-    context, vocabulary = estimator.looked_at(context), estimator.vocabulary
-    among = vocabulary.starting(starting) if starting else None
-    if among is not None and not among:
-        raise NoAnswerError(f"No word of this model begins with {starting}.")
-    likeliest = estimator.following(context, limit, among)
-    if starting and not likeliest.possible:
-        raise NoAnswerError(
-            f"No word that begins with {starting} follows {context.text}. Try -s kneser-ney."
-        )
-    return _listing(vocabulary, context, likeliest)
+    """With a `beginning`, only the words that have it, and their probabilities given that."""
+    if beginning and not beginning.ids:
+        raise NoAnswerError(f"No word of this model begins with {beginning.letters}.")
+    context = estimator.looked_at(context)
+    likeliest = estimator.following(context, limit, beginning.ids if beginning else None)
+    if beginning and not likeliest.possible:
+        fault = f"follows {context.text}" if context.text else "can come next"
+        advice = " Try -s kneser-ney." if estimator.is_ratio else ""
+        raise NoAnswerError(f"No word that begins with {beginning.letters} {fault}.{advice}")
+    return _listing(estimator.vocabulary, context, likeliest)
 
 
 def preceding(occurrences: Occurrences, phrase: Query, limit: int | None) -> Rows[Neighbour]:

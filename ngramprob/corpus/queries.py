@@ -21,6 +21,13 @@ _BY_THE_RULES = MISSING - 1  # in place of the id of a word that is not just one
 _MAY_STOP = re.compile(r"[.!?]|[^\w\x00-\x7f“”‘’]|[^\x00-\x7f];")  # Greek's ; is a question mark
 
 
+class Beginning(NamedTuple):
+    """The first letters of a word, and the ids of the words that begin so."""
+
+    letters: str
+    ids: range
+
+
 class Query(NamedTuple):
     typed: list[str]
     tokens: list[str]
@@ -118,15 +125,26 @@ class QueryParser:
             known.update(self._tokenize(new))
         return self._within_sentences([self._assemble(words, known) for words in typed])
 
-    def letters(self, typed: str) -> str:
-        """The beginning of a word, spelt as the corpus would have it."""
+    def beginning(self, typed: str) -> Beginning | None:
+        """Spelt as the corpus would have it; None for no letters.
+
+        Where it may be spelt in two ways, `first` and `last` are neighbours in code-point order.
+        """
         if not isinstance(typed, str):
             raise InputError(f"The letters that a word starts with are a string, not {typed!r}.")
-        if not (typed.isascii() or self.vocabulary.starting(typed)):
+        starting = self.vocabulary.starting
+        if not (typed.isascii() or starting(typed)):
             from ngramprob.tokens.tokenizers import clean_for
 
             typed = clean_for(typed, self.settings)
-        return lowercase(typed) if self.settings.lower else typed
+        if not typed:
+            return None
+        letters = first = last = lowercase(typed) if self.settings.lower else typed
+        if self.settings.lower and typed.endswith("Σ"):  # the word may end here, or go on
+            first, last = letters[:-1] + "ς", letters[:-1] + "σ"
+        elif typed == '"' and self.settings.tokenizer == "nltk":
+            first, last = "“", "”"
+        return Beginning(letters, range(starting(first).start, starting(last).stop))
 
     def split(self, text: str) -> list[str]:
         if not isinstance(text, str):

@@ -1,7 +1,6 @@
 """Strings as a model holds them: one buffer, decoded only where it is read."""
 
 import re
-import sys
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -73,11 +72,15 @@ class Vocabulary(StringTable):
 
     def place_of(self, word: str) -> int:
         """Where a word is, or would be."""
-        return bisect_left(range(len(self)), word.encode(errors="replace"), key=self._bytes)
+        return self._place_of(word.encode(errors="replace"))
+
+    def _place_of(self, data: bytes) -> int:
+        return bisect_left(range(len(self)), data, key=self._bytes)
 
     def _starting(self, letters: str) -> range:
         """The ids of the words that begin with some letters."""
-        return range(self.place_of(letters), self.place_of(letters + chr(sys.maxunicode)))
+        data = letters.encode(errors="replace")
+        return range(self._place_of(data), self._place_of(data + b"\xff"))  # a byte not in UTF-8
 
     def search(self, word: str) -> int:
         place = self.place_of(word)

@@ -211,9 +211,9 @@ class Probabilities(Base):
                 held.text(), divide(held.text(), per), query, limit, _checked(interval)
             )
             return answering(rows, side="next", per=per)
-        letters = held.parser.letters(starting)
+        beginning = held.parser.beginning(starting)
         rows = _with_intervals(
-            interval, held, probability.following(estimator, query, limit, letters)
+            interval, held, probability.following(estimator, query, limit, beginning)
         )
         return answering(rows, side="next", starting=starting, title=estimator.caveat)
 

@@ -42,7 +42,10 @@ class Scorer:
         word = self._id_of(token)
         if word == self._vocabulary.bos:
             return -math.inf, self._stepper.start
-        (probability,), state = self._stepper.along(state, [word])
+        try:
+            (probability,), state = self._stepper.along(state, [word])
+        except IndexError, TypeError:
+            raise InputError(f"{state!r} is no state of this scorer. Begin with start().") from None
         return log10_of(probability), self._stepper.start if word == self._vocabulary.eos else state
 
     def log10(self, tokens: Iterable[str], bos: bool = True, eos: bool = True) -> float:

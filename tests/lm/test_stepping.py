@@ -153,6 +153,29 @@ def test_only_text_is_scored(sam, lines, message):
         sam.score(lines)
 
 
+def test_letters_that_may_be_spelt_in_two_ways_find_both(pride):
+    greek = ngramprob.count(texts="η βασίλισσα η βας η βαρύ η βατό", lower=True)
+    assert greek.next("η", starting="ΒΑΣ").column("word") == ["βας", "βασίλισσα"]
+    assert greek.next("η", starting="βασ").column("word") == ["βασίλισσα"]
+    assert set(pride.next(",", starting='"').column("word")) == {"“", "”"}
+    given = ngramprob.count(texts='a " a “ a z\U0010ffffq', tokenizer="whitespace")
+    assert given.next("a", starting='"').column("word") == ['"']
+    assert given.next("a", starting="z").column("word") == ["z\U0010ffffq"]
+
+
+def test_a_smoother_is_not_advised_where_one_is_in_use(sam):
+    with pytest.raises(NoAnswerError, match=r"begins with <s follows I\.$"):
+        sam.next("I", starting="<s", smoothing="kneser-ney")
+    with pytest.raises(NoAnswerError, match=r"begins with <s can come next\.$"):
+        sam.next("I", starting="<s", smoothing="kneser-ney", order=1)
+
+
+@pytest.mark.parametrize("state", [(10**9,), None, "I"])
+def test_a_scorer_refuses_what_is_no_state(sam, state):
+    with pytest.raises(InputError, match="no state of this scorer"):
+        sam.scorer().step(state, "am")
+
+
 def test_letters_are_spelt_as_the_corpus_is(pride):
     assert pride.next("Bennet", starting="’")[0].word == "'s"
     assert pride.next(starting="“")[0].word == "“"
