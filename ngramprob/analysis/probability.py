@@ -79,7 +79,8 @@ def _whole(numbers: Array) -> Values:
     if missing == len(numbers):
         return numbers
     whole = np.where(is_missing, 0, numbers).astype(np.int64)
-    return list(np.where(is_missing, np.array(None), whole).tolist())
+    cells: Values = np.where(is_missing, np.array(None), whole).tolist()
+    return cells
 
 
 def _blank_where_faulty(queries: Sequence[Query], estimates: Estimates) -> Estimates:

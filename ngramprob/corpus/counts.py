@@ -46,7 +46,8 @@ class Counts:
                 return 0, total if k > split else 0
             if k == split:
                 total = self._counts[k][node]
-        return self._counts[k][node] if k else total, total
+        count = self._counts[k][node] if k else self.tokens
+        return count, total
 
     def of_beginnings(self, phrases: Sequence[Sequence[int]]) -> Array:
         """How often each phrase of ids occurs, cut to the order. The empty one gives N."""

@@ -82,8 +82,7 @@ class _Runs(NamedTuple):
     stops: Array
 
     def tally(self, is_counted: Array) -> Array:
-        so_far = np.cumsum(is_counted, dtype=np.int32)
-        return np.asarray(np.diff(so_far.take(self.stops - 1), prepend=0))
+        return np.add.reduceat(is_counted.astype(np.int64), self.starts)
 
     def add_to(self, totals: Array, values: Array) -> None:
         """One by one, so that equal lines tie exactly wherever the edges of blocks fall."""

@@ -15,7 +15,8 @@ type State = tuple[int, ...]
 type _Terms = tuple[int, float, float]
 """A k-gram's node, `own` and `rest`."""
 
-_RECENT = 1 << 16  # n-grams of each order, in 15 MB; with 4,096, a large model scores 17% slower
+# With 4,096, scoring a novel on 15M tokens takes 17% longer; text that repeats less gains little.
+_RECENT = 1 << 16  # n-grams of each order, which take about 15 MB
 _FEW = 1 << 18  # n-grams in a level that may be remembered whole, which takes about 60 MB
 
 

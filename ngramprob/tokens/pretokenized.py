@@ -23,10 +23,10 @@ def split(block: Block, settings: Settings, vocabulary: Numbering | None) -> Spl
     else:  # the words can be looked up where they lie
         words, ids = None, vocabulary.ids_at(text, starts, sizes)
 
-    is_cut, documents = np.zeros(len(starts) + 1, bool), layout.starts
+    is_cut = np.zeros(len(starts) + 1, bool)
     if settings.sentences == "lines":
-        is_cut[1:], documents = ends_line, documents[:1]  # the others follow a line end
-    is_cut[starts.searchsorted(documents)] = is_cut[-1] = True
+        is_cut[1:] = ends_line
+    is_cut[starts.searchsorted(layout.starts)] = is_cut[-1] = True
     bos, eos = markers_of(vocabulary)
     is_marker = (ids == bos) | (ids == eos)
     is_cut[1:] |= is_marker
